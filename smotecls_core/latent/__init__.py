@@ -1,0 +1,1 @@
+"""From an encoded table to a latent space in which doubtful rows stand out."""

@@ -1,0 +1,1 @@
+"""imbalanced-learn samplers over the engine's steps."""
