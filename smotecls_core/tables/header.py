@@ -1,0 +1,79 @@
+"""Finding a table's header below titles and notes, and naming its columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from smotecls_core.errors import InputError
+from smotecls_core.tables.text import GAP_WORDS
+
+HEAD_ROWS = 60  # how many rows with content the header is looked for in
+
+_FIGURE = re.compile(r"[-+(]?[$€£]?\.?\d[\d.,:/ -]*([eE][-+]?\d+)?[%)]?")
+
+Row = Sequence[str]
+
+
+def find_header(rows: Sequence[Row]) -> int:
+    """The header's position among a table's first rows, none of which is empty."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = sorted(filled)[len(filled) // 2]
+    header = next(at for at, count in enumerate(filled) if count >= min(usual, max(2, usual / 2)))
+    # A note such as "Exported by, Ann" can fill half the width of a narrow table.
+    for at in range(header + 1, min(header + 6, len(rows) - 2)):
+        if filled[header] >= usual:
+            break
+        if filled[at] > filled[header] and not any(_like_data(rows[at], rows[at + 1 :])):
+            header = at
+    # A header may leave most names out, but unlike a title it stands right above the data.
+    if _is_data(rows[header], rows[header + 1 :]):
+        if header and filled[header - 1] > 1:
+            return header - 1
+        raise InputError(
+            "The first row holds data, not column names. Add a header row that names the columns."
+        )
+    return header
+
+
+def _like_data(row: Row, below: Sequence[Row]) -> list[bool]:
+    """For each filled cell, whether it is a figure or comes again further down its column."""
+    return [
+        bool(_FIGURE.fullmatch(cell)) or any(other[at : at + 1] == [cell] for other in below)
+        for at, cell in enumerate(row)
+        if cell.lower() not in GAP_WORDS
+    ]
+
+
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    if len(below) < 2:
+        return False
+    figures = [cell for cell in row if _FIGURE.fullmatch(cell)]
+    # Column numbers, years and wavelengths make good names, and they rise.
+    if len(figures) > 2 and all(cell.replace(".", "", 1).isdigit() for cell in figures):
+        steps = [float(b) - float(a) for a, b in pairwise(figures)]
+        if min(steps) > 0 and (len(figures) > 5 or len(set(steps)) == 1):
+            return False
+    over_figures = [
+        bool(_FIGURE.fullmatch(cell))
+        for at, cell in enumerate(row)
+        if cell.lower() not in GAP_WORDS
+        and all(at < len(other) and _FIGURE.fullmatch(other[at]) for other in below[:5])
+    ]
+    like_data = _like_data(row, below)
+    return bool(over_figures) and all(over_figures) and sum(like_data) >= 0.7 * len(like_data)
+
+
+def unique_names(header: Sequence[str]) -> list[str]:
+    """Trimmed names, with "column 3" for an empty one and "age (2)" for a repeat."""
+    names = [" ".join(name.split()) or f"column {at + 1}" for at, name in enumerate(header)]
+    taken, seen = set(names), Counter[str]()
+    for at, name in enumerate(names):
+        seen[name] += 1
+        if seen[name] > 1:
+            while f"{name} ({seen[name]})" in taken:
+                seen[name] += 1
+            names[at] = f"{name} ({seen[name]})"
+            taken.add(names[at])
+    return names

@@ -1,0 +1,74 @@
+"""Cells as Arrow text, and the words that people write for gaps and for yes and no."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Gaps among numbers, dates and booleans. Among other text they are ordinary values.
+GAP_WORDS = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "nan", "nat", "<na>", "null", "\\n", "none", "nil"}
+    | {"missing", "unknown", "not available", "n.d.", "k.a.", "?", ".", "..", "-", "--", "–", "—"}
+    | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+FALSE_WORDS = ("false", "no", "n", "f", "off", "falsch", "nein", "faux", "non", "falso", "0")
+TRUE_WORDS = ("true", "yes", "y", "t", "on", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "1")
+BOOLEAN_WORDS = dict.fromkeys(FALSE_WORDS, 0) | dict.fromkeys(TRUE_WORDS, 1)
+
+TEXT = pa.large_string()
+NO_TEXT = pa.scalar(None, TEXT)
+_GAPS = pa.array(sorted(GAP_WORDS), TEXT)
+
+
+def literal(text: str) -> pa.Scalar:
+    return pa.scalar(text, TEXT)
+
+
+def as_text(cells: pd.Series) -> pa.Array:
+    """Any column as text, with missing cells as nulls."""
+    try:
+        text = pa.array(cells, from_pandas=True).cast(TEXT)
+    except (pa.ArrowException, OverflowError, TypeError):  # mixed or nested objects
+        text = pa.array(cells.astype(object).map(str).mask(cells.isna()), TEXT, from_pandas=True)
+    if isinstance(text, pa.ChunkedArray):
+        return text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
+    return text
+
+
+def as_cells(text: pa.Array, dtype: Any = "str") -> pd.Series:
+    return pd.Series(pd.array(text, dtype="str"), copy=False).astype(dtype)
+
+
+def without_gaps(text: pa.Array) -> pa.Array:
+    """Trimmed text, with nulls for blanks and gap words."""
+    trimmed = pc.utf8_trim_whitespace(text)
+    return pc.if_else(pc.is_in(pc.ascii_lower(trimmed), _GAPS), NO_TEXT, trimmed)
+
+
+def spread(rows: int, size: int) -> np.ndarray:
+    """Up to `size` row numbers from all over a table, which may be sorted."""
+    return np.arange(rows) if rows <= size else np.arange(size) * (rows - 1) // (size - 1)
+
+
+def sample(text: pa.Array, size: int) -> pa.Array:
+    """Up to `size` trimmed cells that are not gaps."""
+    found = without_gaps(text.take(spread(len(text), size))).drop_null()
+    if len(found) < size // 8 and len(text) > size:
+        return without_gaps(text).drop_null()[:size]
+    return found
+
+
+def mask(flags: pa.Array) -> np.ndarray:
+    return flags.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def matches(text: pa.Array, pattern: str) -> np.ndarray:
+    return mask(pc.match_substring_regex(text, pattern))
+
+
+def shown(value: Any) -> str:
+    """A name or a cell, short and on one line, for a message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")

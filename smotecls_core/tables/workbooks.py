@@ -1,0 +1,158 @@
+"""Reading and writing Excel workbooks."""
+
+import datetime as dt
+import io
+import zipfile
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+import python_calamine
+import xlsxwriter
+
+from smotecls_core.errors import InputError
+from smotecls_core.tables.chunks import row_chunks
+from smotecls_core.tables.header import HEAD_ROWS, find_header, unique_names
+from smotecls_core.tables.limits import check_bytes, check_input_size
+from smotecls_core.tables.table import Layout
+from smotecls_core.tables.text import shown
+
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CHARACTERS = 32_767
+EXCEL_LARGEST_INTEGER = 10**15  # Excel keeps 15 digits
+
+
+def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
+    """The visible sheet with the most cells, since notes and summaries often come first."""
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                check_bytes(sum(member.file_size for member in archive.infolist()), name)
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            for sheet in book.sheets_metadata
+            if sheet.visible == python_calamine.SheetVisibleEnum.Visible
+        ]
+    except (zipfile.BadZipFile, python_calamine.CalamineError) as error:
+        raise InputError(
+            f"{name!r} is not a workbook that can be read. Save it again as xlsx or CSV, "
+            "without a password."
+        ) from error
+    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
+    if sheet is None or sheet.start is None:
+        raise InputError(f"{name!r} is empty. It needs a header and rows below it.")
+    check_input_size(sheet.height - 1, sheet.width)
+    rows = {
+        number: row
+        for number, row in enumerate(sheet.to_python(), sheet.start[0] + 1)
+        if any(not isinstance(cell, str) or cell.strip() for cell in row)
+    }
+    head = [[str(_narrowed(cell)) for cell in row] for row in islice(rows.values(), HEAD_ROWS)]
+    if len(head) < 2:
+        raise InputError(f"{name!r} has no rows of data. It needs a header and rows below it.")
+    at = find_header(head)
+    header_row = rows[list(rows)[at]]
+    body = {number: row for number, row in islice(rows.items(), at + 1, None) if row != header_row}
+    columns = [
+        (title, _typed(cells))
+        for title, cells in zip(head[at], zip(*body.values(), strict=True), strict=False)
+        if title or any(cell != "" for cell in cells)
+    ]
+    header = tuple(title for title, _ in columns)
+    cells = pd.DataFrame(dict(zip(unique_names(header), (c for _, c in columns), strict=True)))
+    return cells, Layout(header, records=np.array(list(body)), sheet=sheet.name)
+
+
+def _narrowed(cell: Any) -> Any:
+    """Excel stores every number as a float."""
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53
+    return int(cell) if is_whole else cell
+
+
+def _typed(cells: Sequence[Any]) -> pd.Series:
+    values = [None if cell == "" else cell for cell in cells]
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds and kinds <= {int, float}:
+        numbers = pd.Series(values, dtype="float64")
+        if (numbers.dropna() % 1 == 0).all() and numbers.abs().max() < 2**53:
+            return numbers.astype("Int64" if numbers.hasnans else "int64")
+        return numbers
+    if kinds and kinds <= {dt.date, dt.datetime}:
+        return pd.Series(values, dtype="datetime64[us]")
+    if kinds == {bool}:
+        return pd.Series(values, dtype="boolean" if None in values else "bool")
+    return pd.Series(list(map(_narrowed, values)), dtype="str" if kinds <= {str} else object)
+
+
+def check_fits_excel(rows: int, columns: int) -> None:
+    if rows >= EXCEL_ROWS or columns > EXCEL_COLUMNS:
+        raise InputError(
+            f"An xlsx sheet holds {EXCEL_ROWS - 1:,} rows and {EXCEL_COLUMNS:,} columns, and the "
+            f"result has {rows:,} and {columns:,}. Save it as CSV or Parquet."
+        )
+
+
+def write_workbook(cells: pd.DataFrame, header: Sequence[str], title: str, out: BinaryIO) -> None:
+    for name, column in cells.items():
+        if column.dtype.kind in "OU" and column.astype("str").str.len().max() > EXCEL_CHARACTERS:
+            raise InputError(
+                f"Column {shown(name)} has text longer than the {EXCEL_CHARACTERS:,} characters "
+                "that an xlsx cell holds. Save the result as CSV or Parquet."
+            )
+    with xlsxwriter.Workbook(out, {"constant_memory": True, "use_zip64": True}) as book:
+        book.set_properties({"created": dt.datetime(2000, 1, 1)})  # equal input, equal bytes
+        sheet = book.add_worksheet(title)
+        styles = {
+            kind: book.add_format({"num_format": pattern})
+            for kind, pattern in (
+                (dt.date, "yyyy-mm-dd"),
+                (dt.datetime, "yyyy-mm-dd hh:mm:ss"),
+                (dt.time, "hh:mm:ss"),
+                (dt.timedelta, "[h]:mm:ss"),
+            )
+        }
+        sheet.freeze_panes(1, 0)
+        for at, name in enumerate(header):
+            sheet.set_column(at, at, 19 if cells.dtypes.iloc[at].kind == "M" else 12)
+            sheet.write_string(0, at, name)
+        for chunk in row_chunks(*cells.shape, cells=1_000_000):
+            columns = [_excel_values(column) for _, column in cells.iloc[chunk].items()]
+            for row, values in enumerate(zip(*columns, strict=True), chunk.start + 1):
+                for at, value in enumerate(values):
+                    _write_cell(sheet, styles, row, at, value)
+
+
+def _excel_values(column: pd.Series) -> list[Any]:
+    if column.dtype == np.float32:  # 0.1, not 0.10000000149
+        column = column.astype("str").astype("float64")
+    values = column.astype(object).where(column.notna(), None)
+    return [value.item() if isinstance(value, np.generic) else value for value in values]
+
+
+def _write_cell(sheet: Any, styles: dict[type, Any], row: int, column: int, value: Any) -> None:
+    """Whatever Excel would alter is written as text, and text never becomes a formula."""
+    if value is None or value == "":
+        return
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value)
+    elif (isinstance(value, float) and abs(value) < np.inf) or (
+        isinstance(value, int | Decimal) and abs(value) < EXCEL_LARGEST_INTEGER
+    ):
+        sheet.write_number(row, column, value)
+    elif kind := _date_kind(value):
+        sheet.write_datetime(row, column, value, styles[kind])
+    else:
+        sheet.write_string(row, column, str(value))
+
+
+def _date_kind(value: Any) -> type | None:
+    if getattr(value, "tzinfo", None) or getattr(value, "year", 1900) < 1900:
+        return None
+    if isinstance(value, dt.datetime):
+        return dt.date if value.time() == dt.time() else dt.datetime
+    return next((k for k in (dt.date, dt.time, dt.timedelta) if isinstance(value, k)), None)
