@@ -1,0 +1,34 @@
+"""Random changes to training rows, so that the encoder cannot memorise a rare class."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from smotecls_core.generative.convolution import as_images, as_rows
+from smotecls_core.generative.layout import ImageShape
+from smotecls_core.latent.neighbours import nearest
+
+_GAP_ROWS = 1000
+
+
+def neighbour_gap(matrix: np.ndarray, rng: np.random.Generator) -> float:
+    """How far a typical row is from its nearest neighbour, per column."""
+    rows = matrix[rng.permutation(len(matrix))[:_GAP_ROWS]]
+    gaps = rows - rows[nearest(rows, rows, 2)[:, -1]]
+    return float(np.median(np.sqrt(np.square(gaps).mean(axis=1))))
+
+
+def jitter(rows: Tensor, strength: float, generator: torch.Generator) -> Tensor:
+    """Add Gaussian noise with this standard deviation."""
+    return rows + strength * torch.randn(rows.shape, generator=generator, device=rows.device)
+
+
+def warp(rows: Tensor, shape: ImageShape, strength: float, generator: torch.Generator) -> Tensor:
+    """Shift, turn, stretch and shear each image by up to this share of its half-width."""
+    images = as_images(rows, shape)
+    change = torch.empty(len(rows), 2, 3, device=rows.device)
+    change.uniform_(-strength, strength, generator=generator)
+    maps = torch.eye(2, 3, device=rows.device) + change
+    grid = functional.affine_grid(maps, list(images.shape), align_corners=False)
+    return as_rows(functional.grid_sample(images, grid, padding_mode="border", align_corners=False))

@@ -1,0 +1,173 @@
+"""SPVL's networks and their alternating training (the paper's Algorithm 1)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from smotecls_core.generative.augmentation import jitter, neighbour_gap, warp
+from smotecls_core.generative.autoencoder import Autoencoder
+from smotecls_core.generative.batches import Batches
+from smotecls_core.generative.convolution import ImageDecoder, ImageEncoder
+from smotecls_core.generative.layout import Layout
+from smotecls_core.generative.oversamplers import OVERSAMPLERS
+from smotecls_core.generative.points import Draw, Points, representatives
+from smotecls_core.latent.networks import mlp
+from smotecls_core.latent.training import train
+from smotecls_core.progress import Progress
+
+
+@dataclass(frozen=True)
+class Settings:
+    steps: int
+    batch_size: int
+    learning_rate: float
+    weight_decay: float
+    latent_size: int
+    reconstruction_weight: float
+    kl_weight: float
+    balance: float  # of the encoder's batches, as in `Batches.mixed`
+    margin: float  # times the log of a class's size, added to its score while training
+    augmentation: float  # noise in neighbour gaps for tables, and `warp`'s strength for images
+
+
+TABLES = Settings(
+    steps=400,
+    batch_size=128,
+    learning_rate=0.005,
+    weight_decay=1.0,
+    latent_size=16,
+    reconstruction_weight=5.0,
+    kl_weight=0.01,
+    balance=1.0,
+    margin=1.0,
+    augmentation=2.0,
+)
+IMAGES = Settings(
+    steps=1200,
+    batch_size=64,
+    learning_rate=0.003,
+    weight_decay=0.05,
+    latent_size=32,
+    reconstruction_weight=20.0,
+    kl_weight=0.01,
+    balance=1.0,
+    margin=0.5,
+    augmentation=0.1,
+)
+
+_STEPS_PER_ROUND = 80
+_MOST_ROUNDS = 5
+_CLASSIFIER_STEPS = 50
+_CLASSIFIER_BATCH = 256
+_CLASSIFIER_WIDTH = 64
+_CLASSIFIER_RATE = 0.005
+
+
+class SPVLNetwork(Autoencoder):
+    """A VAE, and an MLP that classifies its latent positions."""
+
+    hidden_size = 128
+
+    def __init__(self, layout: Layout, generator: torch.Generator, oversampler: str) -> None:
+        settings = IMAGES if layout.image_shape else TABLES
+        self.latent_size = settings.latent_size
+        super().__init__(layout, generator)
+        self.settings, self.default_steps = settings, settings.steps
+        self.oversampler = OVERSAMPLERS[oversampler]
+        self.adds_rows = self.oversampler is not None
+        self.classifier = mlp([self.latent_size, _CLASSIFIER_WIDTH, layout.classes], generator)
+        self.noise = 0.0
+
+    def build(self, generator: torch.Generator, conditions: int = 0) -> None:
+        if shape := self.layout.image_shape:
+            self.encoder = ImageEncoder(shape, 2 * self.latent_size, generator)
+            self.decoder = ImageDecoder(shape, self.latent_size, generator)
+        else:
+            super().build(generator, conditions)
+
+    def loss(self, batches: Batches) -> Tensor:
+        """Equations 3 and 5. The classifier is fixed here, but its gradient shapes the encoder."""
+        settings, generator = self.settings, batches.generator
+        rows, codes = batches.mixed(settings.batch_size, settings.balance)
+        if shape := self.layout.image_shape:
+            inputs = rows = warp(rows, shape, settings.augmentation, generator)
+        else:
+            inputs = jitter(rows, self.noise, generator)
+        latent, kl = self.sample(inputs, generator)
+        return (
+            settings.reconstruction_weight * self.reconstruction(latent, rows)
+            + settings.kl_weight * kl
+            + self._classification(latent, codes, batches.sizes)
+        )
+
+    def drawer(self, own: np.ndarray, points: Points, code: int, rng: np.random.Generator) -> Draw:
+        assert self.oversampler is not None
+        draw = self.oversampler(points, code, rng)
+        return lambda count: self.decode(draw(count))
+
+    def fit(self, batches: Batches, steps: int, progress: Progress) -> np.ndarray:
+        """Rounds of VAE steps, each followed by oversampling and the classifier's steps."""
+        rng = np.random.default_rng(batches.generator.initial_seed())
+        if not self.layout.image_shape:
+            self.noise = self.settings.augmentation * neighbour_gap(batches.matrix, rng)
+        round_length = max(_STEPS_PER_ROUND, math.ceil(steps / _MOST_ROUNDS))
+        rounds = progress.part(0, 0.95)
+
+        def loss_at(step: int) -> Tensor:
+            if step and step % round_length == 0:
+                self._fit_classifier(batches, rng, rounds.part(step / steps, step / steps))
+                self.train()
+            return self.loss(batches)
+
+        losses = train(
+            nn.ModuleList([self.encoder, self.decoder]),
+            loss_at,
+            steps=steps,
+            learning_rate=self.settings.learning_rate,
+            weight_decay=self.settings.weight_decay,
+            progress=rounds,
+        )
+        self._fit_classifier(batches, rng, progress.part(0.95, 1))
+        return losses
+
+    def probabilities(self, matrix: np.ndarray) -> np.ndarray:
+        """A row per row and a column per class."""
+        return self.run(lambda rows: self.classifier(self.encode(rows)).softmax(dim=1), matrix)
+
+    def _fit_classifier(self, real: Batches, rng: np.random.Generator, progress: Progress) -> None:
+        self.eval()
+        known = representatives(real.codes, rng)
+        points = Points(self.embed(real.matrix[known], progress.part(0, 0.4)), real.codes[known])
+        points = self._balanced(points, rng, progress.part(0.4, 0.8))
+        batches = Batches(points.latent, points.codes, real.generator)
+        train(
+            self.classifier,
+            lambda _: self._classification(*batches.mixed(_CLASSIFIER_BATCH), real.sizes),
+            steps=_CLASSIFIER_STEPS,
+            learning_rate=_CLASSIFIER_RATE,
+            progress=progress.part(0.8, 1),
+        )
+
+    def _balanced(self, points: Points, rng: np.random.Generator, progress: Progress) -> Points:
+        if self.oversampler is None:
+            return points
+        sizes = np.bincount(points.codes)
+        lacking = np.where(sizes > 0, sizes.max() - sizes, 0)
+        latent = [points.latent]
+        for code in np.flatnonzero(lacking).tolist():
+            progress(code / len(sizes), "Oversampling the latent space")
+            latent.append(self.oversampler(points, code, rng)(lacking[code]))
+        codes = np.concatenate([points.codes, np.repeat(np.arange(len(sizes)), lacking)])
+        return Points(np.concatenate(latent), codes)
+
+    def _classification(self, latent: Tensor, codes: Tensor, sizes: Tensor) -> Tensor:
+        """A rare class must win by a margin: its unseen rows stray further than its few known."""
+        handicaps = self.settings.margin * sizes.clamp(min=1).log()
+        scores = self.classifier(latent) + functional.pad(
+            handicaps, (0, self.layout.classes - len(sizes))
+        )
+        return functional.cross_entropy(scores, codes)
