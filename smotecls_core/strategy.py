@@ -18,6 +18,11 @@ def smaller_classes(sizes: np.ndarray) -> list[int]:
     return [int(code) for code in np.argsort(sizes, kind="stable") if 0 < sizes[code] < sizes.max()]
 
 
+def size_at_ratio(ratio: float, largest: int) -> int:
+    # The margin keeps 0.29 × 100 from rounding down to 28.
+    return int(ratio * largest + 1e-9)
+
+
 def target_sizes(strategy: Strategy, sizes: np.ndarray, columns: int) -> dict[int, int]:
     """Rows wanted after resampling, by class code, for the classes that the strategy targets."""
     if isinstance(strategy, Mapping):
@@ -31,8 +36,23 @@ def target_sizes(strategy: Strategy, sizes: np.ndarray, columns: int) -> dict[in
         ratio = 1.0 if isinstance(strategy, str) else strategy
         if not 0 < ratio <= 1:
             raise InputError(f"The ratio must be above 0 and at most 1, not {ratio}.")
-        # The margin keeps 0.29 × 100 from rounding down to 28.
-        targets = dict.fromkeys(codes, int(ratio * sizes.max() + 1e-9))
+        targets = dict.fromkeys(codes, size_at_ratio(ratio, sizes.max()))
     added = sum(max(0, wanted - sizes[code]) for code, wanted in targets.items())
     check_output_size(int(sizes.sum() + added), columns)
     return targets
+
+
+def shortfalls(targets: Mapping[int, int], codes: np.ndarray) -> dict[int, int]:
+    """New rows needed by each targeted class that is short, given the `codes` of the kept rows."""
+    sizes = np.bincount(codes, minlength=max(targets, default=0) + 1)
+    return {
+        code: int(wanted - sizes[code]) for code, wanted in targets.items() if wanted > sizes[code]
+    }
+
+
+def check_growable(name: str, size: int) -> None:
+    if size < 2:
+        raise InputError(
+            f"Class {name!r} has only one row, and new rows need two to come from. "
+            "Correct or remove that row, or merge the class with another."
+        )

@@ -1,7 +1,8 @@
 """The one training loop."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -55,6 +56,17 @@ def train(
         losses.append(loss.detach())
     network.eval()
     return torch.stack(losses).cpu().numpy()
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """For small networks, whose steps are too short to share between threads."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def _schedule(done: float) -> float:

@@ -108,7 +108,11 @@ class TableSampler(BaseSampler):
         return {labels[code]: by_code[code] for code in sorted(by_code)}
 
     def _by_code(self, by_label: Mapping[Any, Value], parameter: str) -> dict[int, Value]:
-        codes = {label: code for code, label in enumerate(self.classes_.tolist())}
+        labels = list(enumerate(self.classes_.tolist()))
+        # A recipe spells every class as text.
+        codes = {str(label): code for code, label in labels} | {
+            label: code for code, label in labels
+        }
         for label in by_label:
             if label not in codes:
                 raise InputError(f"{parameter} names the class {label!r}, which is not in y.")

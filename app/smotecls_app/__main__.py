@@ -1,0 +1,3 @@
+from smotecls_app.cli import main
+
+main()

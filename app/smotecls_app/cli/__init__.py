@@ -1,0 +1,58 @@
+"""The command line. Commands import the engine when they run, so that help is immediate."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from smotecls_app.cli.compare import compare
+from smotecls_app.cli.resample import resample
+from smotecls_app.cli.terminal import complain
+from smotecls_core.errors import InputError
+
+cli = typer.Typer(
+    help="See which rare rows look mislabelled, drop them, and oversample the rest.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@cli.command()
+def app(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free one.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="Address to listen on. The page has no login.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, typer.Option(help="Another host name to answer to. Repeatable.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Open the workbench in a browser."""
+    from smotecls_app.server import serve
+
+    serve(host, port, allow_host or [], browser)
+
+
+cli.command()(resample)
+cli.command()(compare)
+
+
+def main() -> None:
+    # Being told to stop unwinds like Ctrl-C, which removes half-written files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status = cli(sys.argv[1:] or ["--help"], prog_name="smotecls", standalone_mode=False)
+    except typer.TyperException as error:
+        status = complain(f"{error.format_message()} See --help.", 2)
+    except InputError as error:
+        status = complain(str(error))
+    except OSError as error:
+        status = complain(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    except MemoryError:
+        status = complain("Not enough memory for this table. Try fewer rows or a lower --ratio.")
+    sys.exit(status)

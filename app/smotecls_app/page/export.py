@@ -1,0 +1,57 @@
+"""Output options, the recipe, and the same run as code."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from smotecls_app.page import palette
+from smotecls_app.page.charts import show_chart
+from smotecls_app.page.downloads import file_name
+from smotecls_app.page.snippets import command_line, python_code
+from smotecls_app.page.view import View
+from smotecls_app.page.widgets import bound, choice, setting, show_text
+
+_FORMATS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel", ".parquet": "Parquet"}
+_OVERSAMPLERS = {"smote": "SMOTE", "borderline": "Borderline-SMOTE", "adasyn": "ADASYN"}
+
+
+def show_export(view: View) -> None:
+    state, recipe, prepared = view.state, view.recipe, view.trained.prepared
+    options, replay = st.columns([2, 3], gap="large")
+    with options:
+        bound(
+            state, st.selectbox, "File format", state.suffix,
+            lambda suffix: setattr(state, "suffix", suffix),
+            options=list(_FORMATS), format_func=_FORMATS.get,
+        )  # fmt: skip
+        if recipe.filters:
+            choice(state, "Oversampler", "oversampler", _OVERSAMPLERS)
+            setting(
+                state,
+                st.checkbox,
+                "Keep filtered rows, but make no new rows from them",
+                "keep_filtered",
+            )
+        setting(
+            state, st.checkbox, "Add columns that say where each row came from", "provenance",
+            help="Never train on them: they give the label away.",
+        )  # fmt: skip
+        for note in prepared.notes(recipe):
+            show_text(note)
+        losses = view.inspection.losses if recipe.filters else view.trained.learned.generator.losses
+        with st.expander("Training loss"):
+            steps = np.arange(len(losses))[:: 1 + len(losses) // 1000]
+            curve = go.Scatter(x=steps + 1, y=losses[steps], line_color=palette.BLUE)
+            show_chart(go.Figure(curve), "loss", "Step", "Loss", height=260)
+
+    with replay:
+        assert state.table is not None
+        recipe_name = file_name(view, "recipe", ".json")
+        st.download_button("Save recipe", recipe.to_json(), recipe_name, on_click="ignore")
+        st.caption("With the recipe, this command writes the same bytes as the download:")
+        output_name = file_name(view, "augmented", state.suffix)
+        st.code(command_line(state.table.name, recipe_name, output_name), "bash", wrap_lines=True)
+        st.caption(
+            "The same settings in Python. A sampler takes no pins and sets no test rows aside."
+        )
+        st.code(python_code(state.table.name, recipe), "python")

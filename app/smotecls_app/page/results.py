@@ -1,0 +1,41 @@
+"""Everything after training."""
+
+import streamlit as st
+
+from smotecls_app.page.compare import show_compare
+from smotecls_app.page.dataspace import show_data_space
+from smotecls_app.page.export import show_export
+from smotecls_app.page.generated import show_generated
+from smotecls_app.page.state import State
+from smotecls_app.page.suspects import show_suspects
+from smotecls_app.page.tune import show_tune
+from smotecls_app.page.view import View
+from smotecls_app.page.widgets import show_error
+from smotecls_app.training import Trained
+from smotecls_core.errors import InputError
+
+
+def show_results(state: State, trained: Trained) -> None:
+    try:
+        view = View.of(state, trained)
+    except InputError as error:
+        show_error(f"The recipe does not fit this table. {error}")
+        reset = {"keep_easy": "auto", "keep_hard": "auto", "pins": None}
+        st.button("Reset thresholds and pins", on_click=lambda: state.change(**reset))
+        return
+
+    parts = {"Data space": show_data_space, "Compare": show_compare, "Export": show_export}
+    with st.container(key="results"):
+        if state.recipe.filters:
+            show_tune(view)
+            parts = {"Suspects": show_suspects, **parts}
+        else:
+            show_generated(view)
+    tabs = st.tabs(list(parts), key="tab", on_change="rerun")
+    for tab, show in zip(tabs, parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                try:
+                    show(view)
+                except InputError as error:
+                    show_error(str(error))

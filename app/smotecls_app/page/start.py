@@ -1,0 +1,55 @@
+"""Choosing a table."""
+
+import pandas as pd
+import streamlit as st
+
+from smotecls_app.page.state import State
+from smotecls_app.page.widgets import guarded
+from smotecls_app.training import warm_up
+from smotecls_core import samples
+from smotecls_core.tables.reading import Table, read_table
+
+
+def show_start(state: State) -> None:
+    upload, examples = st.columns([3, 2], gap="large")
+    upload.file_uploader(
+        "Your table: CSV, TSV, xlsx or Parquet. It stays on this machine.",
+        key="upload",
+        on_change=guarded(state, _open_upload, state),
+    )
+    with examples:
+        st.html('<p class="sc-label">Or try a sample</p>')
+        with st.container(horizontal=True):
+            st.button(
+                "Simulation with known noise",
+                on_click=guarded(state, _open_simulation, state),
+                help="Two rare clusters and 50 wrong labels. A quick way to learn the sliders.",
+            )
+            st.button(
+                "Breast cancer",
+                on_click=guarded(state, _open_breast_cancer, state),
+                help="Breast Cancer Wisconsin (Wolberg, Street and Mangasarian), as shipped with "
+                "scikit-learn, with a third of its malignant rows.",
+            )
+
+
+def _open_upload(state: State) -> None:
+    state.close()
+    if upload := st.session_state["upload"]:
+        state.open(read_table(upload.getvalue(), upload.name))
+
+
+def _open_simulation(state: State) -> None:
+    state.close()
+    frame, truth = samples.simulation()
+    state.open(_as_file(frame, "simulation.csv"), truth == "noise")
+
+
+def _open_breast_cancer(state: State) -> None:
+    state.close()
+    warm_up().outcome.result()  # it is importing scikit-learn
+    state.open(_as_file(samples.breast_cancer(), "breast-cancer.csv"))
+
+
+def _as_file(frame: pd.DataFrame, name: str) -> Table:
+    return read_table(frame.to_csv(index=False, lineterminator="\n").encode(), name)

@@ -1,0 +1,66 @@
+// The part of the latent plot that Plotly draws: axes, legend, KDE contours and prior centres.
+
+import { count } from "./live.js";
+import { REMOVED_COLOUR } from "./rows.js";
+
+// Each trace's `meta` names what its legend entry shows and hides.
+const legendEntry = (name, meta, style) => ({
+  type: "scatter", x: [null], y: [null], mode: "markers", name, meta, ...style,
+});
+const outlined = (symbol, color) => ({ marker: { symbol, color, size: 10, line: { width: 1.4, color } } });
+
+export function traces(scene, colours) {
+  const groups = scene.groups.flatMap(({ title, colour, symbol, rows, surface }, index) => {
+    const legendgroup = `group ${index}`;
+    const marker = { color: colour, symbol, size: 9 };
+    const entry = legendEntry(`${title} (${count(rows)})`, index, { marker, legendgroup });
+    if (!surface) return [entry];
+    return [
+      entry,
+      {
+        ...surface, type: "contour", legendgroup, showlegend: false, showscale: false, opacity: 0.75,
+        contours: { coloring: "none", start: 0.15, end: 0.9, size: 0.25 },
+        line: { color: colour, width: 1 }, hoverinfo: "skip",
+      },
+    ];
+  });
+  const [x, y] = [0, 1].map((axis) => scene.groups.map(({ centre }) => centre[axis]));
+  return [
+    ...groups,
+    legendEntry("Filtered out", "removed", outlined("x-thin", REMOVED_COLOUR)),
+    legendEntry("Threshold", "threshold", { mode: "lines", line: { color: colours.text, width: 2.5 } }),
+    legendEntry("Prior centre", "centres", { x, y, hoverinfo: "none", ...outlined("cross-thin", colours.text) }),
+    legendEntry("Pinned", "pinned", outlined("square-open", colours.text)),
+    ...(scene.trueNoise.length ? [legendEntry("True noise", "noise", outlined("circle-open", colours.text))] : []),
+  ];
+}
+
+export function layout(scene, colours, ranges) {
+  const axis = (index) => ({
+    title: { text: scene.axes[index], standoff: 4 }, range: [...ranges[index]], zeroline: false,
+    gridcolor: "rgba(128, 128, 128, 0.12)", linecolor: "rgba(128, 128, 128, 0.4)", mirror: true,
+  });
+  return {
+    xaxis: axis(0),
+    yaxis: axis(1),
+    margin: { l: 46, r: 34, t: 10, b: 38 },
+    paper_bgcolor: "rgba(0, 0, 0, 0)",
+    plot_bgcolor: "rgba(0, 0, 0, 0)",
+    font: { color: colours.text, family: colours.font, size: 13 },
+    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal", itemdoubleclick: false },
+    modebar: { orientation: "v", bgcolor: "rgba(0, 0, 0, 0)", color: REMOVED_COLOUR, activecolor: colours.text },
+    dragmode: "pan",
+    hovermode: false,
+  };
+}
+
+/** Axis ranges that hold every row and centre. */
+export function fullRanges(scene, rows) {
+  return [rows.x, rows.y].map((values, axis) => {
+    const centres = scene.groups.map(({ centre }) => centre[axis]);
+    const low = values.reduce((a, b) => Math.min(a, b), Math.min(...centres));
+    const high = values.reduce((a, b) => Math.max(a, b), Math.max(...centres));
+    const margin = 0.1 * (high - low) || 1;
+    return [low - margin, high + margin];
+  });
+}

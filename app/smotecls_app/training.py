@@ -1,0 +1,80 @@
+"""The page's slow step and its cache, which all visitors share."""
+
+import gc
+import threading
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
+
+from smotecls_app.jobs import TRAINING, Job
+from smotecls_core.progress import Progress
+from smotecls_core.recipe import Recipe
+from smotecls_core.tables.reading import Table
+
+if TYPE_CHECKING:
+    from smotecls_core.methods import Learned
+    from smotecls_core.workflow import Prepared
+
+CACHE_BYTES = 1_000_000_000
+CACHE_ENTRIES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    key: tuple[str, str]
+    prepared: "Prepared"
+    learned: "Learned"
+
+    @property
+    def nbytes(self) -> int:
+        cells = self.prepared.table.cells
+        parsed = 8 * cells.size
+        return int(cells.memory_usage(deep=True).sum()) + parsed + self.learned.nbytes
+
+
+def _room_taken(trained: Trained) -> int:
+    return max(trained.nbytes, CACHE_BYTES // CACHE_ENTRIES)
+
+
+_cache: LRUCache[tuple[str, str], Trained] = LRUCache(CACHE_BYTES, _room_taken)
+_lock = threading.Lock()
+
+
+def training_key(table: Table, recipe: Recipe) -> tuple[str, str]:
+    return table.digest, recipe.training_key()
+
+
+def train(table: Table, recipe: Recipe, progress: Progress) -> Trained:
+    from smotecls_core.methods import learn
+    from smotecls_core.workflow import Prepared
+
+    key = training_key(table, recipe)
+    with _lock:
+        if key in _cache:
+            return _cache[key]
+    progress(0, "Preparing the columns")
+    prepared = Prepared.of(table, recipe)
+    trained = Trained(key, prepared, learn(prepared.dataset, recipe, progress.part(0.05, 1)))
+    if _room_taken(trained) <= CACHE_BYTES:
+        with _lock:
+            _cache[key] = trained
+    return trained
+
+
+@cache
+def warm_up() -> Job:
+    """Load the engine while the user picks a file.
+
+    It queues like any training, because two threads that import one package can see it half made.
+    """
+
+    def load(_: Progress) -> None:
+        for module in ("smotecls_app.page.results", "smotecls_core.latent.vae"):
+            import_module(module)
+        # Later collections then skip the libraries' objects, and are quick enough to run often.
+        gc.freeze()
+
+    return TRAINING.submit(Job("warm-up", load, lambda: True))

@@ -1,0 +1,1 @@
+"""Did it help? Cross-validation with everything fitted inside the training folds."""

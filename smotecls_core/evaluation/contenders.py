@@ -1,0 +1,84 @@
+"""The ways to turn one training fold into the rows that a classifier learns from."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from imblearn.combine import SMOTEENN
+from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, KMeansSMOTE
+
+from smotecls_core.dataset import Dataset
+from smotecls_core.evaluation.names import CURRENT, NONE, TUNED
+from smotecls_core.methods import SAMPLER_NAMES, learn
+from smotecls_core.recipe import Recipe
+from smotecls_core.resampling import Resampling
+from smotecls_core.strategy import shortfalls, target_sizes
+
+Rows = tuple[np.ndarray, np.ndarray]  # encoded features, and class codes
+Contender = Callable[[Dataset, Recipe], Rows]
+
+
+def encoded(resampling: Resampling) -> Rows:
+    """The augmented table, new rows rounded and typed as in a download, then encoded."""
+    dataset = resampling.dataset
+    return (
+        np.vstack(
+            [
+                np.delete(dataset.matrix, resampling.removed, axis=0),
+                dataset.encoder.transform(resampling.new),
+            ]
+        ),
+        np.concatenate([np.delete(dataset.codes, resampling.removed), resampling.new_codes]),
+    )
+
+
+def _untouched(train: Dataset, recipe: Recipe) -> Rows:
+    return train.matrix, train.codes
+
+
+def _current(train: Dataset, recipe: Recipe) -> Rows:
+    return encoded(learn(train, recipe).resample(recipe))
+
+
+def _ours(method: str, train: Dataset, recipe: Recipe) -> Rows:
+    """That method with its own defaults, at the user's ratio."""
+    shared = {name: getattr(recipe, name) for name in ("target", "ratio", "seed", "image_shape")}
+    return _current(train, Recipe.of(method=method, **shared))
+
+
+def _imblearn(make: Callable[..., Any], train: Dataset, recipe: Recipe) -> Rows:
+    targets = target_sizes(recipe.ratio, train.sizes, train.matrix.shape[1])
+    short = {code: targets[code] for code in shortfalls(targets, train.codes)}
+    if not short:
+        return _untouched(train, recipe)
+    neighbours = int(np.clip(train.sizes[list(short)].min() - 1, 1, 5))
+    sampler = make(sampling_strategy=short, random_state=recipe.seed, k_neighbors=neighbours)
+    return sampler.fit_resample(train.matrix, train.codes)
+
+
+def _adasyn(k_neighbors: int, **shared: Any) -> ADASYN:
+    return ADASYN(n_neighbors=k_neighbors, **shared)
+
+
+def _smote_enn(**shared: Any) -> SMOTEENN:
+    return SMOTEENN(smote=SMOTE(**shared))
+
+
+def _kmeans_smote(k_neighbors: int, **shared: Any) -> KMeansSMOTE:
+    # By default a cluster must be half minority, which few are when the class is rare.
+    return KMeansSMOTE(cluster_balance_threshold=0.05, **shared)
+
+
+CONTENDERS: dict[str, Contender] = {
+    CURRENT: _current,
+    NONE: _untouched,
+    TUNED: _untouched,
+    "weights": _untouched,
+    "smote": partial(_imblearn, SMOTE),
+    "borderline": partial(_imblearn, BorderlineSMOTE),
+    "adasyn": partial(_imblearn, _adasyn),
+    "smote-enn": partial(_imblearn, _smote_enn),
+    "kmeans-smote": partial(_imblearn, _kmeans_smote),
+    **{method: partial(_ours, method) for method in SAMPLER_NAMES},
+}

@@ -1,0 +1,34 @@
+"""What can be compared. Only names, so that a front end can list them without the libraries."""
+
+CURRENT, NONE, TUNED = "current", "none", "threshold"
+
+METHODS = {
+    CURRENT: "Your settings",
+    NONE: "No resampling",
+    TUNED: "Tuned threshold",
+    "weights": "Class weights",
+    "smote": "SMOTE",
+    "borderline": "Borderline-SMOTE",
+    "adasyn": "ADASYN",
+    "smote-enn": "SMOTE-ENN",
+    "kmeans-smote": "KMeans-SMOTE",
+    "paper": "SMOTE-CLS as published",
+    "spvl": "SPVL",
+    "cvae": "CVAE",
+    "deepsmote": "DeepSMOTE",
+    "dfbs": "DFBS",
+    "ddhs": "DDHS",
+}
+DEFAULT_METHODS = tuple(METHODS)[:5]
+EXTRA_METHODS = tuple(METHODS)[5:]
+
+CLASSIFIERS = {"forest": "Random forest", "xgboost": "XGBoost", "logistic": "Logistic regression"}
+
+METRICS = {
+    "auprc": "AUPRC",
+    "auc": "AUC",
+    "f1": "F1",
+    "gmean": "G-mean",
+    "balanced_accuracy": "Balanced accuracy",
+    "brier": "Brier",
+}

@@ -1,0 +1,213 @@
+"""The steps in which the guided default differs from SMOTE-CLS as published."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import numpy as np
+from scipy.stats import rankdata
+
+from smotecls_core.latent import classifiers
+from smotecls_core.latent.confidence import resemblance
+from smotecls_core.latent.density import Density
+from smotecls_core.latent.difficulty import difficulty_groups
+from smotecls_core.latent.groups import Group
+from smotecls_core.latent.noise import NoiseEstimate, estimate_noise
+from smotecls_core.latent.prior import Prior, published_latent_size
+from smotecls_core.progress import Progress
+from smotecls_core.settings import ModelSettings, Variant
+
+
+class Steps(Protocol):
+    """A variant, once it has grouped and weighted one table's rows."""
+
+    learning_rate: ClassVar[float]
+    groups: np.ndarray
+    prior: Prior
+    weights: np.ndarray  # rows × prior components
+
+    def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
+        """Steps × row numbers."""
+
+    def positions(self, means: np.ndarray) -> np.ndarray:
+        """Each row's latent point, from its mean under each component."""
+
+    def density(self, points: np.ndarray, rows: np.ndarray) -> Density:
+        """The KDE of these rows, which lie at `points`."""
+
+    def noise_scores(self, density: np.ndarray) -> np.ndarray: ...
+
+    def suggested_share(self, group: Group, rows: np.ndarray) -> float:
+        """What "auto" keeps of these rows."""
+
+    def advice(self) -> str:
+        """One sentence on why it keeps that much."""
+
+
+@dataclass
+class Paper:
+    learning_rate: ClassVar[float] = 3e-3
+    EPOCHS: ClassVar[int] = 400
+    BATCH_ROWS: ClassVar[int] = 512
+    STEP_BUDGET: ClassVar[int] = 3_000
+
+    groups: np.ndarray
+    prior: Prior
+    weights: np.ndarray
+
+    @classmethod
+    def weigh(
+        cls,
+        matrix: np.ndarray,
+        minority: np.ndarray,
+        settings: ModelSettings,
+        rng: np.random.Generator,
+        progress: Progress,
+    ) -> "Paper":
+        groups = difficulty_groups(
+            matrix, minority, settings.n_neighbors, progress=progress.part(0, 0.2)
+        )
+        prior = Prior.of(settings, settings.latent_size or published_latent_size(matrix.shape[1]))
+        own, components = prior.component_of[groups], len(prior.centres)
+        if prior.conditional:
+            return cls(groups, prior, np.eye(components)[own])
+        seed, part = int(rng.integers(2**31)), progress.part(0.2, 1)
+        weights = classifiers.probabilities(
+            settings.classifier, matrix, own, matrix, components, seed, part
+        )
+        return cls(groups, prior, weights)
+
+    def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
+        rows = len(self.groups)
+        size = min(rows, self.BATCH_ROWS)
+        steps = steps or min(self.STEP_BUDGET, self.EPOCHS * math.ceil(rows / size))
+        epochs = [rng.permutation(rows) for _ in range(math.ceil(steps * size / rows))]
+        return np.concatenate(epochs)[: steps * size].reshape(steps, size)
+
+    def positions(self, means: np.ndarray) -> np.ndarray:
+        return means[np.arange(len(means)), self.weights.argmax(axis=1)]
+
+    def density(self, points: np.ndarray, rows: np.ndarray) -> Density:
+        return Density.scott(points)
+
+    def noise_scores(self, density: np.ndarray) -> np.ndarray:
+        """Easy rows span 0 to ½ and hard rows ½ to 1, each from densest to sparsest."""
+        scores = np.empty(len(density))
+        for group in np.unique(self.groups):
+            rows = self.groups == group
+            scores[rows] = (group % 2 + (rankdata(-density[rows]) - 0.5) / rows.sum()) / 2
+        return scores
+
+    def suggested_share(self, group: Group, rows: np.ndarray) -> float:
+        return 0.9 if group == Group.EASY_MINORITY else 0.6
+
+    def advice(self) -> str:
+        return "The paper's fixed shares: it does not estimate how many labels are wrong."
+
+
+@dataclass
+class Guided:
+    learning_rate: ClassVar[float] = 1e-2
+    STEPS: ClassVar[int] = 120
+    BATCH_ROWS: ClassVar[int] = 128
+    CLOUD_SPREAD: ClassVar[float] = 0.65  # in standard deviations of the prior
+    CLOUD_RADIUS: ClassVar[float] = 3.0  # in standard deviations of the cloud
+    CONFIDENCE_POWER: ClassVar[int] = 12
+    BANDWIDTH: ClassVar[float] = 0.15
+    ALL_VOTE_ROWS: ClassVar[int] = 2_000
+
+    groups: np.ndarray
+    prior: Prior
+    weights: np.ndarray
+    noise: NoiseEstimate
+
+    @classmethod
+    def weigh(
+        cls,
+        matrix: np.ndarray,
+        minority: np.ndarray,
+        settings: ModelSettings,
+        rng: np.random.Generator,
+        progress: Progress,
+    ) -> "Guided":
+        if settings.classifier == "auto":
+            scores, fitted = resemblance(matrix, minority, rng, progress.part(0, 0.6))
+        else:
+            seed, fitted = int(rng.integers(2**31)), np.arange(len(matrix))
+            scores = classifiers.out_of_fold(
+                settings.classifier, matrix, minority, seed, progress.part(0, 0.6)
+            )
+        noise = estimate_noise(scores, minority, fitted)
+
+        # A majority row's group changes no one's fate, so only the likeliest hard ones are asked.
+        count = min(len(matrix), max(cls.ALL_VOTE_ROWS, 2 * int(minority.sum())))
+        asked = np.sort(np.argpartition(np.where(minority, np.inf, scores), -count)[-count:])
+        groups = difficulty_groups(
+            matrix, minority, settings.n_neighbors, asked, progress.part(0.6, 1)
+        )
+
+        prior = Prior.of(settings, settings.latent_size or 2)
+        # Majority rows are never removed, and so many would smear the picture if they drifted far.
+        doubt = (1 - noise.confidence) / 2
+        doubt = np.where(minority, doubt, doubt**2) * (not prior.conditional)
+        other = np.where(minority, Group.EASY_MAJORITY, Group.EASY_MINORITY)
+        weights = np.zeros((len(matrix), len(prior.centres)), dtype=np.float32)
+        weights[np.arange(len(matrix)), prior.component_of[groups]] = 1 - doubt
+        weights[np.arange(len(matrix)), prior.component_of[other]] = doubt
+        return cls(groups, prior, weights, noise)
+
+    def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
+        """The groups share each batch equally, or the small ones would barely be learned."""
+        members = [np.flatnonzero(self.groups == group) for group in Group]
+        members = [rows for rows in members if len(rows)]
+        shape = (steps or self.STEPS, self.BATCH_ROWS // len(members))
+        return np.hstack([rng.choice(rows, shape) for rows in members])
+
+    def positions(self, means: np.ndarray) -> np.ndarray:
+        """The mixture's mean, after each component is standardised about its prior centre.
+
+        No one β suits all tables: too high collapses a cloud to a line and too low lets it wander.
+        """
+        spread = self.CLOUD_SPREAD * self.prior.variance**0.5
+        offsets = np.zeros((len(means), means.shape[2]), dtype=np.float32)
+        for component, weights in enumerate(self.weights.T):
+            rows = np.flatnonzero(weights)
+            if len(rows) == 0:
+                continue
+            own = self.prior.component_of[self.groups[rows]] == component
+            points = means[rows, component]
+            white = _whitened(points, points[own] if own.sum() > 4 * points.shape[1] else points)
+            radius = np.sqrt(np.einsum("ij,ij->i", white, white)) / self.CLOUD_RADIUS + 1e-9
+            offsets[rows] += (weights[rows] * np.tanh(radius) / radius)[:, None] * white
+        return (self.weights @ self.prior.centres + spread * offsets).astype(np.float32)
+
+    def density(self, points: np.ndarray, rows: np.ndarray) -> Density:
+        weights = self.noise.confidence[rows] ** self.CONFIDENCE_POWER
+        return Density.weighted(points, weights, self.BANDWIDTH)
+
+    def noise_scores(self, density: np.ndarray) -> np.ndarray:
+        return 1 - self.noise.confidence
+
+    def suggested_share(self, group: Group, rows: np.ndarray) -> float:
+        return 1 - float(self.noise.suspect[rows].mean())
+
+    def advice(self) -> str:
+        suspects = int(self.noise.suspect.sum())
+        if suspects:
+            rows = "1 rare row scores" if suspects == 1 else f"About {suspects:,} rare rows score"
+            return f"{rows} just like the other rows, beyond what overlap explains."
+        if self.noise.separation < 0.85:
+            return "The classes overlap, and overlap is not noise, so every row is kept."
+        return "Nothing points to wrong labels, so every row is kept."
+
+
+def _whitened(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """`points`, shifted and scaled so that `reference` has zero mean and unit covariance."""
+    reference = reference[:: 1 + len(reference) // 20_000]
+    variances, axes = np.linalg.eigh(np.cov(reference, rowvar=False, bias=True))
+    whitener = (axes / np.sqrt(np.maximum(variances, 1e-8))) @ axes.T
+    return (points - reference.mean(axis=0)) @ whitener.astype(np.float32)
+
+
+VARIANTS: dict[Variant, Callable[..., Steps]] = {"guided": Guided.weigh, "paper": Paper.weigh}

@@ -1,0 +1,1 @@
+"""What a front end shows about a result, computed apart from any drawing."""
