@@ -68,13 +68,8 @@ class Container:
         return rows.astype(dtype, copy=False)
 
     def _restore_labels(self, kept: np.ndarray, new_codes: np.ndarray) -> Any:
-        y, column = self._y, _label_column(self._y)
         # A new row takes its label from a real one, which suits every container.
-        wanted = pd.Series(self.labels.values, dtype=object)
-        examples = np.array(
-            [_first_equal(column, self.labels.codes == code, v) for code, v in enumerate(wanted)]
-        )
-        rows = np.concatenate([kept, examples[new_codes]])
+        y, rows = self._y, np.concatenate([kept, self.labels.rows[new_codes]])
         if isinstance(y, pd.Series | pd.DataFrame):
             return y.take(rows).reset_index(drop=True)
         if isinstance(y, list | tuple):
@@ -82,11 +77,6 @@ class Container:
         if isinstance(y, pd.Index | pd.api.extensions.ExtensionArray):
             return y.take(rows)
         return y.tocsr()[rows].asformat(y.format) if sparse.issparse(y) else np.asarray(y)[rows]
-
-
-def _first_equal(column: pd.Series, among: np.ndarray, value: Any) -> int:
-    rows = np.flatnonzero(among)
-    return int(rows[np.argmax(np.asarray(column.iloc[rows]) == value)])
 
 
 def features_like(X: Any, fitted: Features) -> Features:

@@ -153,7 +153,7 @@ def _patterns(first: str, examples: pa.Array) -> list[str]:
         pattern
         for pattern in dict.fromkeys(patterns)
         if pattern
-        and re.search("%[mbBM]", pattern)
+        and (pattern in _TIMES or re.search("%[yY].*%[mbB]|%[mbB].*%[yY]", pattern))
         and not re.match(r"%Y.?%d|%m\.%d|%\w%\w%Y", pattern)
     ]
     return [*usable, "ISO8601"] if re.match(r"\d{4}-\d\d-\d\d", first) else usable

@@ -30,7 +30,7 @@ class _Category:
         return self.slot_of_code[np.nan_to_num(codes, nan=-1).astype(np.intp)]
 
     def decode(self, scores: np.ndarray, own: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The level with the highest score. In the shared slot, the donor's `own` if it is there."""
+        """The best-scored level. In the shared slot, the donor's `own` if it is there."""
         slot, last = scores.argmax(axis=1), scores.shape[1] - 1
         shared = np.where(self.slot_of(own) == last, own, rng.choice(self.seen[last:], len(own)))
         return np.where(slot == last, shared, self.seen[slot])
@@ -75,8 +75,8 @@ class Encoder:
         """C-contiguous float32, a row per row, without gaps."""
         matrix = np.zeros((len(features), len(self.sources)), dtype=np.float32)
         direct, width = selector(self._direct), len(self._direct)
-        # A column that was constant says nothing, whatever it holds in other rows.
-        farthest = np.where(self._low < self._high, _FARTHEST, 1)
+        # A column that was constant stays so, whatever it holds in other rows.
+        farthest = np.where(self._low < self._high, _FARTHEST, self._fill)
         with np.errstate(over="ignore", invalid="ignore"):
             for chunk in row_chunks(len(features), width):
                 scaled = features.matrix[chunk, direct] - self._centre

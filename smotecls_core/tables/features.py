@@ -147,7 +147,8 @@ def read_features(
     schema = inference.schema
     learned = np.array([column.role is not Role.CARRIED for column in schema.columns], dtype=bool)
     rows = schema.matrix
-    if not any(len(pd.unique(rows[:, at])) > 1 for at in np.flatnonzero(learned)):
+    glances = (rows[:size, at] for size in (100, None) for at in np.flatnonzero(learned))
+    if not any(len(pd.unique(glance)) > 1 for glance in glances):
         names = ", ".join(map(shown, cells.columns[:5])) + (", ..." if len(learned) > 5 else "")
         raise InputError(
             f"There is no usable feature: every column ({names or 'none'}) is empty, constant, an "

@@ -1,4 +1,4 @@
-"""Finding a table's header below titles and notes, and naming its columns."""
+"""Telling a table's header and rows from titles, units and totals, and naming its columns."""
 
 import re
 from collections import Counter
@@ -11,6 +11,8 @@ from smotecls_core.tables.text import GAP_WORDS
 HEAD_ROWS = 60  # how many rows with content the header is looked for in
 
 _FIGURE = re.compile(r"[-+(]?[$€£]?\.?\d[\d.,:/ -]*([eE][-+]?\d+)?[%)]?")
+
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|totale?|somme):?", re.IGNORECASE)
 
 Row = Sequence[str]
 
@@ -47,22 +49,49 @@ def _like_data(row: Row, below: Sequence[Row]) -> list[bool]:
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    if len(below) < 2:
-        return False
     figures = [cell for cell in row if _FIGURE.fullmatch(cell)]
+    if len(below) < 2 or not figures:
+        return False
     # Column numbers, years and wavelengths make good names, and they rise.
     if len(figures) > 2 and all(cell.replace(".", "", 1).isdigit() for cell in figures):
         steps = [float(b) - float(a) for a, b in pairwise(figures)]
         if min(steps) > 0 and (len(figures) > 5 or len(set(steps)) == 1):
             return False
     over_figures = [
-        bool(_FIGURE.fullmatch(cell))
-        for at, cell in enumerate(row)
-        if cell.lower() not in GAP_WORDS
-        and all(at < len(other) and _FIGURE.fullmatch(other[at]) for other in below[:5])
+        bool(_FIGURE.fullmatch(row[at]))
+        for at in _figure_columns(below)
+        if at < len(row) and row[at].lower() not in GAP_WORDS
     ]
+    if not over_figures or not all(over_figures):
+        return False
     like_data = _like_data(row, below)
-    return bool(over_figures) and all(over_figures) and sum(like_data) >= 0.7 * len(like_data)
+    return sum(like_data) >= 0.7 * len(like_data)
+
+
+def _figure_columns(rows: Sequence[Row]) -> list[int]:
+    return [
+        at
+        for at, cells in enumerate(zip(*rows[:3], strict=False))
+        if all(_FIGURE.fullmatch(cell.strip()) for cell in cells)
+    ]
+
+
+def is_units_row(rows: Sequence[Row]) -> bool:
+    """Whether the first row below the header gives units, with words over the figures."""
+    if len(rows) < 4 or any(_FIGURE.fullmatch(cell.strip()) for cell in rows[0]):
+        return False
+    units = [rows[0][at] for at in _figure_columns(rows[1:]) if at < len(rows[0])]
+    return len(units) > 1 and any(units) and not any(_like_data(rows[0], rows[1:]))
+
+
+def is_totals_row(last_two: Sequence[Row]) -> bool:
+    """Whether the last row sums up the others."""
+    if len(last_two) < 2:
+        return False
+    above, row = ([cell.strip() for cell in cells] for cells in last_two)
+    at = next(at for at, cell in enumerate(row) if cell)
+    unlike = bool(_FIGURE.fullmatch(above[at])) or row.count("") > above.count("")
+    return unlike and bool(_TOTAL.fullmatch(row[at]))
 
 
 def unique_names(header: Sequence[str]) -> list[str]:

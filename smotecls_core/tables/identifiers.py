@@ -15,7 +15,7 @@ _ID = re.compile(
 )
 _ROW_NUMBER = re.compile(r"|index|idx|row|no|nr|key|unnamed \d+|column 1")
 _CODE = re.compile(r"(.* )?(zip|zipcode|postcode|plz|code|category|type)")
-FEW_VALUES = 32
+MAX_CODES = 100
 
 
 def words_of(name: Any) -> str:
@@ -39,6 +39,13 @@ def is_text_id(name: Any, distinct: int, rows: int) -> bool:
     return distinct > rows / 2 and (distinct > 20 or is_named_id(name))
 
 
+def is_long_text_id(cells: pd.Series) -> bool:
+    """A shortcut for long columns: were half the cells repeats, a large sample would show some."""
+    if len(cells) < 100_000 or cells.dtype != "str" or not cells.iloc[:100].is_unique:
+        return False
+    return bool(cells.sample(20_000, random_state=np.random.default_rng(0)).is_unique)
+
+
 def is_number_id(name: Any, numbers: np.ndarray, span: float) -> bool:
     """For a column of whole numbers whose highest lies `span` above its lowest."""
     rows = len(numbers)
@@ -46,23 +53,24 @@ def is_number_id(name: Any, numbers: np.ndarray, span: float) -> bool:
         return len(pd.unique(numbers)) > max(2, pd.notna(numbers).sum() / 2)
     if isinstance(name, str) and _ROW_NUMBER.fullmatch(words_of(name)):
         return span < 100 * rows and len(pd.unique(numbers)) == rows
-    if span != rows - 1 or rows < 10 or numbers.dtype == object:
+    return False
+
+
+def is_running_number(numbers: np.ndarray, low: float, high: float) -> bool:
+    """0 or 1 up to the number of rows in any order, or a long count from any start."""
+    rows = len(numbers)
+    if high - low != rows - 1 or rows < 10:
         return False
-    if numbers.min() in (0, 1):
+    if low in (0, 1):
         return len(pd.unique(numbers)) == rows
     return rows >= 200 and bool((np.diff(numbers) == 1).all())
 
 
-def few_values(numbers: np.ndarray) -> np.ndarray | None:
-    """The sorted values of a column that repeats a few of them, as codes and scales do."""
+def ladder_of(numbers: np.ndarray) -> np.ndarray | None:
+    """The sorted values of a column that may hold codes: few, repeated, and with holes between."""
     values = pd.unique(numbers)
     values = np.sort(values[~np.isnan(values)])
-    return values if len(values) <= min(FEW_VALUES, len(numbers) / 3) else None
-
-
-def are_codes(values: np.ndarray, numbers: np.ndarray) -> bool:
-    """Whether a few values such as 101, 205 and 930 are too scattered to be counts or a scale."""
-    if not 3 <= len(values) <= 12 or values[0] <= 0 or values[-1] - values[0] < 3 * len(values):
-        return False
-    common = np.unique(numbers[~np.isnan(numbers)], return_counts=True)[1].min() >= 3
-    return bool(common) and len(set(np.diff(values))) > 1
+    span = values[-1] - values[0]
+    few = len(values) <= min(32, len(numbers) / 3) and len(values) <= span
+    scattered = len(values) <= min(MAX_CODES, len(numbers) / 10, span / 2)
+    return values if few or scattered else None

@@ -15,13 +15,11 @@ from smotecls_core.tables.codec import LARGEST_EXACT, BadCell, Codec, Quantity
 from smotecls_core.tables.dates import NOT_A_DATE, Calendar
 from smotecls_core.tables.levels import Levels, Spellings
 from smotecls_core.tables.numerals import NOT_A_NUMBER
-from smotecls_core.tables.quantities import TypedNumbers, read_quantity
+from smotecls_core.tables.quantities import NUMBER_KINDS, TypedNumbers, read_quantity
 from smotecls_core.tables.roles import FLAGS, MEASURED, Role
 from smotecls_core.tables.schema import Column, Schema, as_floats
 from smotecls_core.tables.table import Table
 from smotecls_core.tables.text import GAP_WORDS, as_text, mask, shown, spread, without_gaps
-
-_KINDS = {"f": "floating", "i": "integer", "u": "integer", "b": "boolean"}
 
 
 def describe(problem: BadCell, cells: pd.DataFrame, at: int, table: Table | None) -> str:
@@ -48,7 +46,8 @@ class Inference:
         self._parse_numbers()
         columns = [self._column(at) for at in range(len(self.names))]
         if all(column.role is Role.CARRIED for column in columns):
-            columns = [self._column(at, ids=False) for at in range(len(columns))]
+            # As the only feature, 1, 2, 3 is more likely meant than a row number.
+            columns = [self._column(at, running=False) for at in range(len(columns))]
 
         flags = [
             at for at, c in enumerate(columns) if c.role in FLAGS and asked.get(at) != Role.BOOLEAN
@@ -65,7 +64,7 @@ class Inference:
         if self.borrowed:
             dtype, array = self.dtypes[0], self.cells.to_numpy()
             self.matrix = np.ascontiguousarray(array, dtype if dtype == np.float32 else np.float64)
-            codec = TypedNumbers(_KINDS[dtype.kind], rounded=self.table is not None)
+            codec = TypedNumbers(NUMBER_KINDS[dtype.kind], rounded=self.table is not None)
             self.codecs = dict.fromkeys(unread, codec)
             self.low, self.high = column_ranges(self.matrix)
             huge = (np.maximum(-self.low, self.high) >= LARGEST_EXACT) & codec.whole
@@ -78,7 +77,7 @@ class Inference:
             self.low, self.high = column_ranges(self.matrix)
 
     def _is_numpy(self, at: int) -> bool:
-        return isinstance(self.dtypes[at], np.dtype) and self.dtypes[at].kind in _KINDS
+        return isinstance(self.dtypes[at], np.dtype) and self.dtypes[at].kind in NUMBER_KINDS
 
     def _parse(self, at: int) -> None:
         role = self.asked.get(at)
@@ -128,11 +127,11 @@ class Inference:
 
     @cached_property
     def _varied(self) -> np.ndarray:
-        """The columns where a glance shows more than a few values."""
-        glance = np.sort(self.matrix[spread(len(self.matrix), 200)], axis=0)
-        return (glance[1:] > glance[:-1]).sum(axis=0) >= identifiers.FEW_VALUES
+        """The columns where a glance shows too many values for codes."""
+        glance = np.sort(self.matrix[spread(len(self.matrix), 300)], axis=0)
+        return (glance[1:] > glance[:-1]).sum(axis=0) >= identifiers.MAX_CODES
 
-    def _column(self, at: int, ids: bool = True) -> Column:
+    def _column(self, at: int, running: bool = True) -> Column:
         name, role = self.names[at], self.asked.get(at)
         if role is Role.CARRIED or at in self.failed:
             return Column(name, self.failed.get(at, Role.CARRIED))
@@ -149,9 +148,9 @@ class Inference:
             if role in FLAGS:
                 return self._level_column(at, role)
             return Column(name, Role.DATE, codec, whole=True, origin=self.origins.get(at))
-        return self._number_column(at, role, ids)
+        return self._number_column(at, role, running)
 
-    def _number_column(self, at: int, role: Role | None, ids: bool) -> Column:
+    def _number_column(self, at: int, role: Role | None, running: bool) -> Column:
         name, codec, low, high = self.names[at], self.codecs[at], self.low[at], self.high[at]
         numbers, exact = self.matrix[:, at], at in self.exact
         literal = self._is_numpy(at) and not exact and self.table is None
@@ -171,18 +170,17 @@ class Inference:
         if role is None and not (exact or (whole and max(-low, high) < largest)):
             return column
 
-        values = None if exact or self._varied[at] else identifiers.few_values(numbers)
         if role is None:
-            if ids and identifiers.is_number_id(name, self.exact.get(at, numbers), high - low):
-                return Column(name, Role.CARRIED)
-            if identifiers.is_named_code(name) or (
-                values is not None and identifiers.are_codes(values, numbers)
+            if identifiers.is_number_id(name, self.exact.get(at, numbers), high - low) or (
+                running and not exact and identifiers.is_running_number(numbers, low, high)
             ):
+                return Column(name, Role.CARRIED)
+            if identifiers.is_named_code(name):
                 return self._level_column(at, Role.CATEGORY)
             if low >= 1900_01_01 and high <= 2100_12_31 and (dates := self._compact_dates(at)):
                 return dates
-        has_holes = values is not None and len(values) <= high - low
-        return replace(column, role=Role.INTEGER, whole=True, ladder=values if has_holes else None)
+        ladder = None if exact or self._varied[at] else identifiers.ladder_of(numbers)
+        return replace(column, role=Role.INTEGER, whole=True, ladder=ladder)
 
     def _compact_dates(self, at: int) -> Column | None:
         """Dates such as 20240131."""
@@ -202,6 +200,8 @@ class Inference:
                 advice = f"and is categorical. Convert its dtype before making it {role}"
                 return self._refuse(at, filled, advice, role)
             return self._refuse(at, filled, NOT_A_DATE if role is Role.DATE else NOT_A_NUMBER, role)
+        if role is None and identifiers.is_long_text_id(cells):
+            return Column(name, Role.CARRIED)
         spellings = Spellings.of(cells)
         if role is None:
             filled = spellings.keys != ""
@@ -211,7 +211,7 @@ class Inference:
                 return Column(name, Role.CARRIED)
             if not declared and identifiers.is_text_id(name, int(filled.sum()), rows):
                 return Column(name, Role.CARRIED)
-            role = Role.BOOLEAN if spellings.are_boolean() else Role.CATEGORY
+            role = Role.BOOLEAN if spellings.are_boolean else Role.CATEGORY
         levels = Levels.of(spellings, GAP_WORDS if at in self.codecs else frozenset({""}))
         codes = levels.codes(spellings)
         if role in FLAGS and len(levels.names) > 2:

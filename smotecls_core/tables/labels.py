@@ -30,6 +30,7 @@ class Labels:
     codes: np.ndarray  # each row's class, or -1 for a row without a label
     names: tuple[str, ...]
     values: np.ndarray  # each class as the column itself most often has it
+    rows: np.ndarray  # for each class, a row that has it so
     _examples: pd.Series = field(repr=False)
 
     def cells(self, codes: np.ndarray) -> pd.Series:
@@ -63,11 +64,12 @@ def read_labels(column: pd.Series) -> Labels:
     commonest = keys.iloc[np.argsort(-counts[labelled], kind="stable")].drop_duplicates()
     order = (numbers if numeric else spellings.text)[commonest.index].sort_values(kind="stable")
     codes = pd.Index(keys[order.index]).get_indexer(spellings.keys)[spellings.codes]
-    examples = column.iloc[[int((spellings.codes == at).argmax()) for at in order.index]]
+    example_rows = np.array([(spellings.codes == at).argmax() for at in order.index])
+    examples = column.iloc[example_rows]
     names = spellings.text[order.index].tolist()
     if pd.api.types.infer_dtype(examples) == "boolean":
         names = [name.title() for name in names]
-    return Labels(codes, tuple(names), np.asarray(examples), examples)
+    return Labels(codes, tuple(names), np.asarray(examples), example_rows, examples)
 
 
 def _are_gaps(keys: pd.Series) -> np.ndarray:

@@ -1,12 +1,14 @@
 """Cells as levels, which are the same whatever their case or padding."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from smotecls_core.tables.text import BOOLEAN_WORDS, GAP_WORDS, as_cells, as_text
+from smotecls_core.tables.text import BOOLEAN_WORDS, GAP_WORDS, as_cells, as_chunks, mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,19 +21,25 @@ class Spellings:
 
     @classmethod
     def of(cls, cells: pd.Series) -> "Spellings":
-        encoded = as_text(cells).fill_null("").dictionary_encode()
-        text = pc.utf8_trim_whitespace(encoded.dictionary)
-        keys = pc.replace_substring_regex(pc.utf8_lower(text), r"^(-?\d+)[.,]0+$", r"\1")
+        encoded = pc.dictionary_encode(as_chunks(cells), null_encoding="encode")
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
+        text = keys = pc.utf8_trim_whitespace(encoded.dictionary.fill_null(""))
+        if not mask(pc.string_is_ascii(text)).all():  # é and spaces have several encodings each
+            keys = pc.utf8_normalize(text, "NFKD")
+        keys = pc.replace_substring_regex(pc.utf8_lower(keys), r"^(-?\d+)[.,]0+$", r"\1")
         return cls(encoded.indices.to_numpy(), as_cells(text), as_cells(keys))
 
-    @property
+    @cached_property
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes, minlength=len(self.text))
 
+    @cached_property
     def are_boolean(self) -> bool:
-        words = self.keys[~self.keys.isin(GAP_WORDS)]
-        # "F" alone may be female, and "N" north.
-        return bool(words.isin(BOOLEAN_WORDS).all()) and words.map(BOOLEAN_WORDS).nunique() == 2
+        if len(self.keys) > 100:
+            return False
+        # Both must occur: "F" alone may be female, and "N" north.
+        return {BOOLEAN_WORDS.get(key) for key in set(self.keys) - GAP_WORDS} == {0, 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +50,7 @@ class Levels:
     @classmethod
     def of(cls, spellings: Spellings, gaps: frozenset[str] = frozenset({""})) -> "Levels":
         keys = spellings.keys
-        if spellings.are_boolean():
+        if spellings.are_boolean:
             code_of_key = pd.Series(BOOLEAN_WORDS)
         else:
             distinct = keys[~keys.isin(gaps)].drop_duplicates().sort_values()

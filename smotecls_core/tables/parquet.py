@@ -48,12 +48,10 @@ def _as_series(column: pa.ChunkedArray, saved_dtype: str) -> pd.Series:
     # NumPy would turn integers with gaps into floats.
     has_gaps = column.null_count and (pa.types.is_integer(kind) or pa.types.is_boolean(kind))
     if has_gaps or saved_dtype.startswith(_NULLABLE):
-        nullable = (
-            exact.iloc[:0]
-            .astype(exact.dtype.numpy_dtype)
-            .convert_dtypes(convert_integer=pa.types.is_integer(kind))
-        )
-        return exact.astype(nullable.dtype if exact.dtype.kind in "iufb" else "string")
+        if exact.dtype.kind in "iuf":
+            name = str(exact.dtype.numpy_dtype).capitalize().replace("Uint", "UInt")
+            return pd.Series(pd.api.types.pandas_dtype(name).__from_arrow__(column))
+        return exact.astype("boolean" if exact.dtype.kind == "b" else "string")
     return column.to_pandas().rename(None)
 
 

@@ -1,5 +1,6 @@
 """Reading a column of any dtype as numbers, where it holds numbers or dates."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,12 +9,15 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.types import infer_dtype
 
-from smotecls_core.tables.codec import Quantity, decimals_of, widened
+from smotecls_core.tables.codec import Quantity, are_whole, rounded_like, widened
 from smotecls_core.tables.dates import read_typed_dates, read_written_dates
 from smotecls_core.tables.numerals import Notation, read_numerals
 from smotecls_core.tables.roles import Role
-from smotecls_core.tables.text import GAP_WORDS, as_text
+from smotecls_core.tables.text import GAP_WORDS, as_chunks
 
+# What pandas would infer, by the dtype's kind.
+NUMBER_KINDS = {"i": "integer", "u": "integer", "f": "floating", "b": "boolean"}
+_KINDS = NUMBER_KINDS | {"U": "string", "M": "datetime", "m": "timedelta"}
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
 _DATES = {"date", "datetime", "datetime64", "timedelta", "timedelta64", "period"}
 
@@ -48,15 +52,15 @@ class TypedNumbers:
             return pd.Series(exact.astype(bool) if self.kind == "boolean" else exact).astype(
                 like.dtype
             )
-        if self.rounded and (decimals := decimals_of(self.read(like))):
-            numbers = numbers.round(decimals)
+        if self.rounded and not are_whole(numbers):
+            numbers = rounded_like(numbers, self.read(like))
         return pd.Series(numbers).astype(like.dtype)
 
 
 def read_quantity(
     cells: pd.Series, role: Role | None, mark: str | None = ".", from_file: bool = False
 ) -> Quantity | None:
-    """None for other text, and for categoricals unless `role` asks for numbers or dates."""
+    """None for other text and for categoricals. `role` is the one asked for, if any."""
     if isinstance(cells.dtype, pd.CategoricalDtype) or _is_arrow(cells, pa.types.is_dictionary):
         return None
     cells = _plain(cells)
@@ -71,27 +75,21 @@ def read_quantity(
         return Quantity(codec, codec.read(cells))
     if kind not in (*_NUMBERS, "string", "mixed", "mixed-integer"):
         return None
-    text = as_text(cells)
+    text = as_chunks(cells)
     numerals = None if role is Role.DATE else read_numerals(text, mark, role)
     return numerals or (read_written_dates(text, role) if role in (None, Role.DATE) else None)
 
 
-def _is_arrow(cells: pd.Series, test: object) -> bool:
-    return (
-        isinstance(cells.dtype, pd.ArrowDtype)
-        and callable(test)
-        and test(cells.dtype.pyarrow_dtype)
-    )
+def _is_arrow(cells: pd.Series, test: Callable[[pa.DataType], bool]) -> bool:
+    return isinstance(cells.dtype, pd.ArrowDtype) and test(cells.dtype.pyarrow_dtype)
 
 
 def _kind(cells: pd.Series) -> str:
-    kinds = {"i": "integer", "u": "integer", "f": "floating", "b": "boolean", "U": "string"}
-    kinds |= {"M": "datetime", "m": "timedelta"}
     if _is_arrow(cells, pa.types.is_decimal):
         return "decimal"
     if cells.dtype == object:
         return infer_dtype(cells.dropna())
-    return kinds.get(cells.dtype.kind) or infer_dtype(cells)
+    return _KINDS.get(cells.dtype.kind) or infer_dtype(cells)
 
 
 def _plain(cells: pd.Series) -> pd.Series:

@@ -12,7 +12,7 @@ class Dialect:
     """How a CSV file is laid out."""
 
     separator: str = ","
-    encoding: str = "utf_8"
+    encoding: str = "utf-8"
     bom: bool = False
     line_end: str = "\n"
     quoted_header: bool = False

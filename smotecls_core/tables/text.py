@@ -14,7 +14,7 @@ GAP_WORDS = frozenset(
     | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
 FALSE_WORDS = ("false", "no", "n", "f", "off", "falsch", "nein", "faux", "non", "falso", "0")
-TRUE_WORDS = ("true", "yes", "y", "t", "on", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "1")
+TRUE_WORDS = ("true", "yes", "y", "t", "on", "wahr", "ja", "vrai", "oui", "verdadero", "si", "1")
 BOOLEAN_WORDS = dict.fromkeys(FALSE_WORDS, 0) | dict.fromkeys(TRUE_WORDS, 1)
 
 TEXT = pa.large_string()
@@ -26,12 +26,21 @@ def literal(text: str) -> pa.Scalar:
     return pa.scalar(text, TEXT)
 
 
-def as_text(cells: pd.Series) -> pa.Array:
-    """Any column as text, with missing cells as nulls."""
+def as_chunks(cells: pd.Series) -> pa.Array | pa.ChunkedArray:
+    """Any column as text, with missing cells as nulls. Text is not copied."""
     try:
-        text = pa.array(cells, from_pandas=True).cast(TEXT)
+        text = pa.array(cells.array, from_pandas=True)
+        return text if text.type == TEXT else text.cast(TEXT)
     except (pa.ArrowException, OverflowError, TypeError):  # mixed or nested objects
-        text = pa.array(cells.astype(object).map(str).mask(cells.isna()), TEXT, from_pandas=True)
+        gaps = cells.isna().to_numpy()
+        return pa.array([str(cell) for cell in cells], TEXT, mask=gaps)
+
+
+def as_text(cells: pd.Series) -> pa.Array:
+    return _joined(as_chunks(cells))
+
+
+def _joined(text: pa.Array | pa.ChunkedArray) -> pa.Array:
     if isinstance(text, pa.ChunkedArray):
         return text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
     return text
@@ -52,11 +61,15 @@ def spread(rows: int, size: int) -> np.ndarray:
     return np.arange(rows) if rows <= size else np.arange(size) * (rows - 1) // (size - 1)
 
 
-def sample(text: pa.Array, size: int) -> pa.Array:
+def sample(text: pa.Array | pa.ChunkedArray, size: int) -> pa.Array:
     """Up to `size` trimmed cells that are not gaps."""
-    found = without_gaps(text.take(spread(len(text), size))).drop_null()
+    chunks = text.chunks if isinstance(text, pa.ChunkedArray) else [text]
+    # Taking from the whole would first copy it into one piece.
+    each = max(2, size // max(1, len(chunks)))
+    picked = pa.chunked_array([chunk.take(spread(len(chunk), each)) for chunk in chunks], TEXT)
+    found = without_gaps(_joined(picked)).drop_null()
     if len(found) < size // 8 and len(text) > size:
-        return without_gaps(text).drop_null()[:size]
+        return _joined(without_gaps(text).drop_null()[:size])
     return found
 
 

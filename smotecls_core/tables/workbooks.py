@@ -2,7 +2,9 @@
 
 import datetime as dt
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import islice
@@ -12,11 +14,19 @@ import numpy as np
 import pandas as pd
 import python_calamine
 import xlsxwriter
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.chunks import row_chunks
-from smotecls_core.tables.header import HEAD_ROWS, find_header, unique_names
-from smotecls_core.tables.limits import check_bytes, check_input_size
+from smotecls_core.tables.header import (
+    HEAD_ROWS,
+    find_header,
+    is_totals_row,
+    is_units_row,
+    unique_names,
+)
+from smotecls_core.tables.limits import MAX_CELLS, check_bytes, check_input_size
+from smotecls_core.tables.marks import decimal_mark_of
 from smotecls_core.tables.table import Layout
 from smotecls_core.tables.text import shown
 
@@ -31,33 +41,35 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     try:
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                check_bytes(sum(member.file_size for member in archive.infolist()), name)
+                _check_archive(archive, name)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
             book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.visible == python_calamine.SheetVisibleEnum.Visible
         ]
-    except (zipfile.BadZipFile, python_calamine.CalamineError) as error:
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, python_calamine.CalamineError) as error:
         raise InputError(
             f"{name!r} is not a workbook that can be read. Save it again as xlsx or CSV, "
             "without a password."
         ) from error
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
     if sheet is None or sheet.start is None:
-        raise InputError(f"{name!r} is empty. It needs a header and rows below it.")
+        return pd.DataFrame(), Layout(())
     check_input_size(sheet.height - 1, sheet.width)
     rows = {
         number: row
         for number, row in enumerate(sheet.to_python(), sheet.start[0] + 1)
         if any(not isinstance(cell, str) or cell.strip() for cell in row)
     }
-    head = [[str(_narrowed(cell)) for cell in row] for row in islice(rows.values(), HEAD_ROWS)]
+    head = [_as_text(row) for row in islice(rows.values(), HEAD_ROWS)]
     if len(head) < 2:
-        raise InputError(f"{name!r} has no rows of data. It needs a header and rows below it.")
+        return pd.DataFrame(), Layout(())
     at = find_header(head)
-    header_row = rows[list(rows)[at]]
-    body = {number: row for number, row in islice(rows.items(), at + 1, None) if row != header_row}
+    header_row, start = rows[list(rows)[at]], at + 1 + is_units_row(head[at + 1 :])
+    body = {number: row for number, row in islice(rows.items(), start, None) if row != header_row}
+    if is_totals_row([_as_text(body[number]) for number in list(body)[-2:]]):
+        body.popitem()
     columns = [
         (title, _typed(cells))
         for title, cells in zip(head[at], zip(*body.values(), strict=True), strict=False)
@@ -65,7 +77,27 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     ]
     header = tuple(title for title, _ in columns)
     cells = pd.DataFrame(dict(zip(unique_names(header), (c for _, c in columns), strict=True)))
-    return cells, Layout(header, records=np.array(list(body)), sheet=sheet.name)
+    mark = decimal_mark_of(cells.loc[:, cells.dtypes == "str"]) or "."
+    return cells, Layout(header, decimal_mark=mark, records=np.array(list(body)), sheet=sheet.name)
+
+
+def _check_archive(archive: zipfile.ZipFile, name: str) -> None:
+    check_bytes(sum(member.file_size for member in archive.infolist()), name)
+    # Calamine lays a sheet out in full, so one stray cell far away could use up all memory.
+    for member in archive.namelist():
+        if member.startswith("xl/worksheets/sheet"):
+            with archive.open(member) as sheet:
+                extent = re.search(rb'<dimension ref="\w+:([A-Z]{1,3}\d+)"', sheet.read(4096))
+            row, column = xl_cell_to_rowcol(extent[1].decode()) if extent else (0, 0)
+            if row * column > MAX_CELLS:
+                raise InputError(
+                    f"{name!r} has a sheet of {row + 1:,} rows and {column + 1:,} columns, over "
+                    f"the limit of {MAX_CELLS:,} cells. Copy the table alone to a new workbook."
+                )
+
+
+def _as_text(row: Sequence[Any]) -> list[str]:
+    return [str(_narrowed(cell)) for cell in row]
 
 
 def _narrowed(cell: Any) -> Any:
@@ -119,12 +151,19 @@ def write_workbook(cells: pd.DataFrame, header: Sequence[str], title: str, out: 
         sheet.freeze_panes(1, 0)
         for at, name in enumerate(header):
             sheet.set_column(at, at, 19 if cells.dtypes.iloc[at].kind == "M" else 12)
-            sheet.write_string(0, at, name)
+            _write_cell(sheet, styles, 0, at, name)
         for chunk in row_chunks(*cells.shape, cells=1_000_000):
             columns = [_excel_values(column) for _, column in cells.iloc[chunk].items()]
             for row, values in enumerate(zip(*columns, strict=True), chunk.start + 1):
                 for at, value in enumerate(values):
                     _write_cell(sheet, styles, row, at, value)
+
+
+class _AllDigits(float):
+    """XlsxWriter formats numbers to 16 digits, and a float may need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(self)
 
 
 def _excel_values(column: pd.Series) -> list[Any]:
@@ -136,14 +175,14 @@ def _excel_values(column: pd.Series) -> list[Any]:
 
 def _write_cell(sheet: Any, styles: dict[type, Any], row: int, column: int, value: Any) -> None:
     """Whatever Excel would alter is written as text, and text never becomes a formula."""
-    if value is None or value == "":
+    if value is None or (isinstance(value, str) and not value):
         return
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value)
     elif (isinstance(value, float) and abs(value) < np.inf) or (
         isinstance(value, int | Decimal) and abs(value) < EXCEL_LARGEST_INTEGER
     ):
-        sheet.write_number(row, column, value)
+        sheet.write_number(row, column, _AllDigits(value) if isinstance(value, float) else value)
     elif kind := _date_kind(value):
         sheet.write_datetime(row, column, value, styles[kind])
     else:

@@ -80,7 +80,7 @@ def _spelled(column: pd.Series, table: Table) -> pa.Array:
     if column.dtype.kind in "Mmb" or column.dtype == object:
         column = column.astype("str").mask(column.isna())
     text = as_text(column).fill_null("")
-    if column.dtype.kind == "f" and table.layout.decimal_mark == ",":
+    if column.dtype.kind == "f" and table.layout.dialect and table.layout.decimal_mark == ",":
         return pc.replace_substring(text, ".", ",")
     return text
 

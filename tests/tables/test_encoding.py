@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from smotecls_core.tables.containers import features_like
+from smotecls_core.tables.encoding import MAX_SLOTS, Encoder
+from smotecls_core.tables.features import read_features
+from tests.tables.pipeline import rng
+
+N = 200
+
+
+def encoded(cells):
+    features = read_features(cells)
+    return Encoder.fit(features).transform(features)
+
+
+@pytest.fixture
+def mixed():
+    generator = rng()
+    cells = pd.DataFrame(
+        {
+            "id": [f"r{i}" for i in range(N)],
+            "size": np.where(np.arange(N) < 20, np.nan, generator.normal(size=N)),
+            "visits": generator.integers(500, size=N),
+            "big": 2**60 + generator.integers(500, size=N),
+            "day": pd.Timestamp("2024-01-01")
+            + pd.to_timedelta(generator.integers(99, size=N), "D"),
+            "member": generator.choice(["yes", "no"], N),
+            "town": generator.choice([f"t{i}" for i in range(50)], N),
+        }
+    )
+    return cells.join(pd.get_dummies(generator.choice(list("abc"), N), prefix="kind"))
+
+
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e300, 0), (1e-300, 0), (1, 1e10)])
+def test_units_do_not_matter(scale, offset):
+    X = rng().normal(size=(N, 2))
+    matrix = encoded(pd.DataFrame(X * scale + offset))
+    np.testing.assert_allclose(matrix, (X - X.mean(axis=0)) / X.std(axis=0), atol=1e-4)
+    assert matrix.dtype == np.float32
+    assert matrix.flags.c_contiguous
+
+
+def test_gaps_become_the_mean_and_constants_zero():
+    matrix = encoded(pd.DataFrame({"x": [1.5, np.nan, 3.5], "same": 7.5, "flag": [0, 1, 1]}))
+    assert matrix.tolist() == [[-1, 0, 0], [0, 0, 1], [1, 0, 1]]
+
+
+def test_thousands_of_levels_take_few_columns():
+    matrix = encoded(pd.DataFrame({"town": [f"t{i % 3000}" for i in range(12_000)]}))
+    assert matrix.shape[1] == MAX_SLOTS
+    assert (matrix.sum(axis=1) == 1).all()
+
+
+def test_sources_name_each_matrix_column(mixed):
+    sources = Encoder.fit(read_features(mixed)).sources
+    assert set(sources) == set(mixed.columns) - {"id"}
+    assert sources.count("town") == MAX_SLOTS
+
+
+def test_decoding_real_rows_gives_them_back(mixed):
+    features = read_features(mixed)
+    encoder = Encoder.fit(features)
+    decoded = encoder.decode(encoder.transform(features), features, np.arange(N), rng())
+    pd.testing.assert_frame_equal(decoded.cells, mixed, atol=1e-6)
+
+
+def test_any_matrix_decodes_to_valid_rows(mixed):
+    features = read_features(mixed).take(np.arange(10, N))
+    encoder, donors = Encoder.fit(features), rng().integers(N - 10, size=500)
+    new = encoder.decode(rng().normal(0, 3, (500, len(encoder.sources))), features, donors, rng())
+    cells, donor = new.cells, mixed.iloc[10 + donors]
+    assert cells.dtypes.equals(mixed.dtypes)
+    assert cells["id"].tolist() == donor["id"].tolist()
+    assert cells["size"].isna().tolist() == donor["size"].isna().tolist()
+    for name in ("size", "visits", "big", "day"):
+        assert cells[name].dropna().between(mixed[name].min(), mixed[name].max()).all()
+    assert set(cells["town"]) <= set(mixed["town"])
+    assert set(cells["member"]) == {"yes", "no"}
+    assert (cells.filter(like="kind_").sum(axis=1) == 1).all()
+
+
+def test_other_rows_are_encoded_like_the_fitted_ones(mixed):
+    features = read_features(mixed)
+    encoder = Encoder.fit(features)
+    other = mixed.iloc[30:33].assign(town=["unseen", *mixed["town"][31:33]])
+    matrix, expected = (
+        encoder.transform(features_like(other, features)),
+        encoder.transform(features)[30:33],
+    )
+    expected[0, np.array(encoder.sources) == "town"] = 0
+    np.testing.assert_array_equal(matrix, expected)

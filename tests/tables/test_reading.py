@@ -1,0 +1,179 @@
+import codecs
+import datetime as dt
+import gzip
+import hashlib
+import io
+import subprocess
+import sys
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from smotecls_core.errors import InputError
+from smotecls_core.tables import limits
+from smotecls_core.tables.reading import find_column, read_table
+from tests.tables.pipeline import features_of
+
+ROWS = [
+    ["city", "größe", "label"],
+    ["Zürich", "1.5", "no"],
+    ["Köln", "2.25", "yes"],
+    ["München", "30", "no"],
+    ["Zürich", "4.5", "no"],
+    ["Köln", "7", "no"],
+]
+LINES = [",".join(row) for row in ROWS]
+CLEAN = "\n".join(LINES) + "\n"
+
+SAVED_AS = {
+    "semicolons": CLEAN.replace(",", ";").encode(),
+    "tabs": CLEAN.replace(",", "\t").encode(),
+    "bars": CLEAN.replace(",", "|").encode(),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "doubled cr": CLEAN.replace("\n", "\r\r\n").encode(),
+    "no last line end": CLEAN.rstrip().encode(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 big-endian": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+    "windows": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "title": ("Survey, spring\n\n" + CLEAN).encode(),
+    "padded title": ("Survey,,\nBy,Ann,\n,,\n" + CLEAN).encode(),
+    "separator hint": ("sep=;\n" + CLEAN.replace(",", ";")).encode(),
+    "empty rows": (CLEAN.replace("yes\n", "yes\n\n,,\n  \n") + "\n,,\n").encode(),
+    "rows end in a separator": "\n".join([LINES[0], *(f"{line}," for line in LINES[1:])]).encode(),
+    "joined files": "\n".join([*LINES[:3], LINES[0], *LINES[3:]]).encode(),
+    "totals": (CLEAN + "Total,45.25,\n").encode(),
+    "quotes after spaces": "\n".join(", ".join(f'"{c}"' for c in row) for row in ROWS).encode(),
+}
+
+
+@pytest.mark.parametrize("variant", SAVED_AS)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(variant):
+    data = SAVED_AS[variant]
+    table = read_table(data, "survey.csv")
+    assert [list(table.cells.columns), *table.cells.to_numpy().tolist()] == ROWS
+    assert table.digest == hashlib.sha256(data).hexdigest()
+    assert table.cells.index.equals(pd.RangeIndex(5))
+
+
+def test_semicolons_win_over_decimal_commas():
+    table = read_table(b"a;b;y\n1,5;2,5;x\n3,5;4,5;z\n", "t.csv")
+    assert table.cells["b"].tolist() == ["2,5", "4,5"]
+
+
+def test_a_row_of_units_is_not_data():
+    table = read_table(b"a,b,y\ncm,kg,\n1,2,x\n3,4,z\n5,6,x\n", "t.csv")
+    assert table.cells["a"].tolist() == ["1", "3", "5"]
+
+
+def test_names_become_unique_and_not_empty():
+    table = read_table(b",a, a ,y\n0,1,2,x\n1,3,4,z\n2,5,6,x\n", "t.csv")
+    assert list(table.cells.columns) == ["column 1", "a", "a (2)", "y"]
+
+
+def test_numbered_columns_are_a_header():
+    table = read_table(b"0,1,2,3\n0.5,7,1,0\n0.1,2,3,1\n0.2,2,3,1\n", "t.csv")
+    assert list(table.cells.columns) == ["0", "1", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (b"a,b\n", "no rows"),
+        (bytes(range(256)) * 8, "binary"),
+        (b"a\n1\n2\n", "one column"),
+        (b"5.1,3.5,x\n4.9,3.0,x\n6.2,2.9,z\n", "header"),
+        (b'a,b,y\n1,"two\nlines",x\n\n3,4\n5,6,z\n', "Line 5 has 2"),
+        (b"a,b,y\n1,2,x\n3,4,z,9\n5,6,z\n", "Line 3 has 4"),
+        (b'a,b,y\n1,2,x\n3,4,"z\n5,6,z\n', "Line 3 opens a quote"),
+        (gzip.compress(CLEAN.encode())[:-12], "damaged gzip"),
+        (b"PK\x03\x04 cut short", "workbook"),
+        (b"PAR1\0 cut short", "Parquet"),
+    ],
+)
+def test_bad_files_are_refused_with_the_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        read_table(data, "t.csv")
+
+
+def test_a_bad_cell_is_located_past_titles_blank_lines_and_quoted_newlines():
+    data = b'Title\nnote,x,y\n"two\nlines",1.5,a\n\nb,2.5,b\nb,inf,a\n'
+    with pytest.raises(InputError, match="'x' has 'inf' in line 7"):
+        features_of(data)
+
+
+def test_limits_count_bytes_after_decompression(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
+    with pytest.raises(InputError, match="uncompressed"):
+        read_table(gzip.compress(b"a,b\n" + b"1,2\n" * 10_000), "t.csv.gz")
+
+
+def test_too_many_columns_are_refused():
+    with pytest.raises(InputError, match="20,000 columns"):
+        read_table(b"a," * 30_000 + b"y\n" + b"1," * 30_000 + b"x\n", "t.csv")
+
+
+def test_the_promised_sizes_fit_and_larger_output_does_not():
+    for rows, columns in ((2_000_000, 30), (40_000, 5_000)):
+        limits.check_input_size(rows // 2, columns)
+        limits.check_output_size(rows, columns)
+    with pytest.raises(InputError, match="ratio"):
+        limits.check_output_size(10**9, 2)
+
+
+def workbook_bytes(book):
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def test_a_workbook_gives_typed_cells_from_its_main_sheet():
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("Data")
+    for row in (
+        ["Report"],
+        [],
+        ["n", "day", "size", "y"],
+        [1, dt.date(2024, 1, 31), 1.5, "a"],
+        [None, dt.date(2024, 2, 1), "N/A", "b"],
+    ):
+        sheet.append(row)
+    table = read_table(workbook_bytes(book), "book.xlsx")
+    assert table.suffix == ".xlsx"
+    assert table.cells["n"].tolist() == [1, pd.NA]
+    assert table.cells["day"].tolist() == [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-01")]
+    assert table.cells["size"].tolist() == [1.5, "N/A"]
+    assert table.place(1) == "row 5"
+
+
+def test_a_sheet_with_a_stray_cell_far_away_is_refused():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["Z20"] = "a", "b"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("smotecls_core.tables.workbooks.MAX_CELLS", 100)
+        with pytest.raises(InputError, match="20 rows and 26 columns"):
+            read_table(workbook_bytes(book), "book.xlsx")
+
+
+def test_columns_are_found_whatever_their_case_or_padding():
+    table = read_table(CLEAN.encode(), "t.csv")
+    assert find_column(table, " LABEL ") == "label"
+    with pytest.raises(InputError, match="Did you mean 'label'"):
+        find_column(table, "lable")
+
+
+def test_reading_a_table_loads_no_heavy_library():
+    script = (
+        "import sys\n"
+        "from smotecls_core.tables import limits, roles\n"
+        "assert 'numpy' not in sys.modules\n"
+        "from smotecls_core.tables import blending, containers, encoding, reading, writing\n"
+        "print(sorted({'torch', 'sklearn', 'imblearn', 'streamlit'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
