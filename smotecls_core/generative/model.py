@@ -83,8 +83,9 @@ def rows_to_add(dataset: Dataset, targets: dict[int, int]) -> dict[int, int]:
     counts = {code: count for code, count in lacking.items() if count > 0}
     for code in counts:
         if dataset.sizes[code] < 2:
+            found = "only one row" if dataset.sizes[code] else "no rows"
             raise InputError(
-                f"Class {dataset.classes[code]!r} has {'only one row' if dataset.sizes[code] else 'no rows'}, and new rows need at "
-                "least two. Add rows of that class, or leave it out."
+                f"Class {dataset.classes[code]!r} has {found}, and new rows need at least two. "
+                "Add rows of that class, or leave it out."
             )
     return counts

@@ -9,6 +9,7 @@ import numpy as np
 Draw = Callable[[int], np.ndarray]
 
 _MOST_PER_CLASS = 4000
+_MOST_IN_ALL = 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,5 +25,6 @@ class Points:
 
 def representatives(codes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Every row of the small classes and a random part of the large ones, to bound the cost."""
-    members = (np.flatnonzero(codes == code) for code in np.unique(codes))
-    return np.concatenate([rng.permutation(rows)[:_MOST_PER_CLASS] for rows in members])
+    members = [np.flatnonzero(codes == code) for code in np.unique(codes)]
+    most = min(_MOST_PER_CLASS, _MOST_IN_ALL // len(members))
+    return np.concatenate([rng.permutation(rows)[:most] for rows in members])

@@ -30,7 +30,8 @@ class Settings:
     reconstruction_weight: float
     kl_weight: float
     balance: float  # of the encoder's batches, as in `Batches.mixed`
-    margin: float  # times the log of a class's size, added to its score while training
+    margin: float  # per unit of a class's log rarity
+    smoothing: float  # of the labels
     augmentation: float  # noise in neighbour gaps for tables, and `warp`'s strength for images
 
 
@@ -43,8 +44,9 @@ TABLES = Settings(
     reconstruction_weight=5.0,
     kl_weight=0.01,
     balance=1.0,
-    margin=1.0,
-    augmentation=2.0,
+    margin=0.5,
+    smoothing=0.1,
+    augmentation=3.0,
 )
 IMAGES = Settings(
     steps=1200,
@@ -56,6 +58,7 @@ IMAGES = Settings(
     kl_weight=0.01,
     balance=1.0,
     margin=0.5,
+    smoothing=0.1,
     augmentation=0.1,
 )
 
@@ -65,6 +68,8 @@ _CLASSIFIER_STEPS = 50
 _CLASSIFIER_BATCH = 256
 _CLASSIFIER_WIDTH = 64
 _CLASSIFIER_RATE = 0.005
+# Smoothed labels bound the scores, so an unbounded margin would give every row to a rare class.
+_MOST_RARITY = 20.0
 
 
 class SPVLNetwork(Autoencoder):
@@ -94,14 +99,18 @@ class SPVLNetwork(Autoencoder):
         settings, generator = self.settings, batches.generator
         rows, codes = batches.mixed(settings.batch_size, settings.balance)
         if shape := self.layout.image_shape:
-            inputs = rows = warp(rows, shape, settings.augmentation, generator)
+            rows = warp(rows, shape, settings.augmentation, generator)
+            latent, kl = self.sample(rows, generator)
+            to_decode = latent
         else:
-            inputs = jitter(rows, self.noise, generator)
-        latent, kl = self.sample(inputs, generator)
+            latent, kl = self.sample(jitter(rows, self.noise, generator), generator)
+            # A decoder that learned from noisy rows would pull its output toward the mean.
+            rows = rows[: len(rows) // 2]
+            to_decode, _ = self.sample(rows, generator)
         return (
-            settings.reconstruction_weight * self.reconstruction(latent, rows)
+            settings.reconstruction_weight * self.reconstruction(to_decode, rows)
             + settings.kl_weight * kl
-            + self._classification(latent, codes, batches.sizes)
+            + self._classification(latent, codes)
         )
 
     def drawer(self, own: np.ndarray, points: Points, code: int, rng: np.random.Generator) -> Draw:
@@ -144,9 +153,10 @@ class SPVLNetwork(Autoencoder):
         points = Points(self.embed(real.matrix[known], progress.part(0, 0.4)), real.codes[known])
         points = self._balanced(points, rng, progress.part(0.4, 0.8))
         batches = Batches(points.latent, points.codes, real.generator)
+        margins = self._margins(real.sizes)
         train(
             self.classifier,
-            lambda _: self._classification(*batches.mixed(_CLASSIFIER_BATCH), real.sizes),
+            lambda _: self._classification(*batches.mixed(_CLASSIFIER_BATCH), margins),
             steps=_CLASSIFIER_STEPS,
             learning_rate=_CLASSIFIER_RATE,
             progress=progress.part(0.8, 1),
@@ -164,10 +174,14 @@ class SPVLNetwork(Autoencoder):
         codes = np.concatenate([points.codes, np.repeat(np.arange(len(sizes)), lacking)])
         return Points(np.concatenate(latent), codes)
 
-    def _classification(self, latent: Tensor, codes: Tensor, sizes: Tensor) -> Tensor:
-        """A rare class must win by a margin: its unseen rows stray further than its few known."""
-        handicaps = self.settings.margin * sizes.clamp(min=1).log()
-        scores = self.classifier(latent) + functional.pad(
-            handicaps, (0, self.layout.classes - len(sizes))
-        )
-        return functional.cross_entropy(scores, codes)
+    def _classification(
+        self, latent: Tensor, codes: Tensor, margins: Tensor | float = 0.0
+    ) -> Tensor:
+        scores = self.classifier(latent) - margins
+        return functional.cross_entropy(scores, codes, label_smoothing=self.settings.smoothing)
+
+    def _margins(self, sizes: Tensor) -> Tensor:
+        """How far each class must win: a rare one's unseen rows stray further than its known."""
+        sizes = functional.pad(sizes, (0, self.layout.classes - len(sizes)))
+        rarity = (sizes.max() / sizes).clamp(max=_MOST_RARITY)
+        return self.settings.margin * rarity.log() * (sizes > 0)

@@ -26,7 +26,7 @@ class GenerativeSampler(TableSampler):
 
     Parameters
     ----------
-    sampling_strategy : as in imbalanced-learn. A float is each smaller class's share of the largest.
+    sampling_strategy : as in imbalanced-learn. A float is the ratio ρ.
     roles : the roles of any columns whose guessed role is wrong.
     steps : training steps. The default does not grow with the table.
     device : where torch trains, such as "cuda".
