@@ -54,7 +54,7 @@ class Container:
             np.copyto(
                 rows[len(kept) :], new.matrix, casting="unsafe", where=all(literal) or literal
             )
-        for at in np.flatnonzero(np.logical_not(literal)):
+        for at in np.flatnonzero(np.logical_not(literal)).tolist():
             rows[len(kept) :, at] = new.column_cells(at).to_numpy()
         if sparse.issparse(X):
             kind = sparse.csr_array if isinstance(X, sparse.sparray) else sparse.csr_matrix

@@ -18,7 +18,7 @@ from smotecls_core.tables.roles import Role
 from smotecls_core.tables.text import as_cells, as_text, matches, sample, without_gaps
 
 _STEPS = [np.timedelta64(1, unit) for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
-_DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-. ]+\d|\d{8}$).{0,36}$"
+_DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$).{0,36}$"
 _OFFSET = r"(Z|[-+]\d\d(:?\d\d)?)$"
 # pandas guesses neither two-digit years nor times of day.
 _SHORT_DAYS = ("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y")
@@ -29,7 +29,7 @@ _UNGUESSED = (
     *(f"{day} {time}" for day in (*_SHORT_DAYS, "%m/%d/%Y", "%d/%m/%Y") for time in _TIMES),
     *("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %Y", "%B %Y"),
 )
-NOT_A_DATE = "which is not a date like the others. Correct or empty it, or make it a category"
+NOT_A_DATE = "which is not a date like the others. Correct it, or make the column a category"
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def read_written_dates(text: pa.Array, role: Role | None) -> Quantity | None:
         return None
     fits = {p: int((~_parse(alike, p)[1]).sum()) for p in _patterns(alike[0].as_py(), alike)}
     best = max(fits.values(), default=0)
-    if best <= len(examples) / 2:
+    if best <= len(examples) / 3:
         return None
     text = without_gaps(text)
     readings = sorted(
@@ -124,7 +124,10 @@ def read_written_dates(text: pa.Array, role: Role | None) -> Quantity | None:
     )
     pattern, moments, stray = readings[0]
     if stray.any():
-        if role is None and stray.mean() > 0.05:
+        # Among a few values, such as the seasons 2011-12 and 2012-13, a date is a coincidence.
+        if role is None and pc.count_distinct(text).as_py() <= 20 and stray.mean() > 0.05:
+            return None
+        if role is None and (stray & ~matches(text, _DATE_LIKE)).mean() > 0.05:
             return None
         raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
     for _, others, other_stray in readings[1:]:

@@ -99,7 +99,7 @@ class _Body:
 
     def _on_other_width(self, row: pyarrow.csv.InvalidRow) -> str:
         if self.ragged is None:
-            if row.text.strip(f'{self.separator} \t"\x1a'):
+            if row.text.strip(f'{self.separator} \t"'):
                 self.ragged = row
             else:
                 self.skipped.append(row.number - 1)

@@ -133,7 +133,7 @@ def read_features(
 ) -> Features:
     """Parse the feature columns. `table`, if the cells come from one, locates bad cells."""
     check_input_size(*cells.shape)
-    asked = {}
+    asked: dict[int, Role] = {}
     for name, role in (roles or {}).items():
         if role not in list(Role):
             raise InputError(

@@ -31,7 +31,7 @@ def find_header(rows: Sequence[Row]) -> int:
             header = at
     # A header may leave most names out, but unlike a title it stands right above the data.
     if _is_data(rows[header], rows[header + 1 :]):
-        if header and filled[header - 1] > 1:
+        if header and any(rows[header - 1][1:]):
             return header - 1
         raise InputError(
             "The first row holds data, not column names. Add a header row that names the columns."
@@ -81,7 +81,8 @@ def is_units_row(rows: Sequence[Row]) -> bool:
     if len(rows) < 4 or any(_FIGURE.fullmatch(cell.strip()) for cell in rows[0]):
         return False
     units = [rows[0][at] for at in _figure_columns(rows[1:]) if at < len(rows[0])]
-    return len(units) > 1 and any(units) and not any(_like_data(rows[0], rows[1:]))
+    has_words = any(unit.strip().lower() not in GAP_WORDS for unit in units)
+    return len(units) > 1 and has_words and not any(_like_data(rows[0], rows[1:]))
 
 
 def is_totals_row(last_two: Sequence[Row]) -> bool:

@@ -19,7 +19,7 @@ MAX_CODES = 100
 
 
 def words_of(name: Any) -> str:
-    """ "customerID" as "customer id"."""
+    """A name's words in lower case, such as "customer id" for customerID."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 

@@ -87,13 +87,14 @@ class Inference:
             quantity = read_quantity(
                 self.cells.iloc[:, at], role if role in MEASURED else None, mark, bool(self.table)
             )
+            if quantity:
+                self._store(at, quantity)
+        except OverflowError:  # integers beyond any float can only be levels
+            self.codecs.pop(at, None)
         except BadCell as problem:
             if role in MEASURED or (role is None and not identifiers.is_named_code(self.names[at])):
                 self.failed[at] = role or problem.role
                 self._report(at, problem)
-        else:
-            if quantity:
-                self._store(at, quantity)
 
     def _store(self, at: int, quantity: Quantity) -> None:
         self.codecs[at] = quantity.codec

@@ -73,7 +73,7 @@ def read_labels(column: pd.Series) -> Labels:
 
 
 def _are_gaps(keys: pd.Series) -> np.ndarray:
-    """ "NA" beside numbers or yes and no is a gap, but beside "EU" it is a class."""
+    """Beside numbers or yes and no, NA is a gap; beside EU it is a class."""
     marked = keys.isin(GAP_WORDS - {"unknown", "none"})
     rest = keys[~keys.isin(GAP_WORDS)]
     if rest.nunique() > 1:

@@ -34,13 +34,13 @@ from smotecls_core.tables.text import (
 
 _SPACES = " \u00a0\u202f"
 _UNIT = "(?:[A-Z]{0,2}[$€£¥₹₩]|%|EUR|USD|GBP|CHF)"
-_PREFIX, _SUFFIX = f"{_UNIT}[{_SPACES}]?", f"[{_SPACES}]?{_UNIT}"
+_PREFIX, _SUFFIX = f"{_UNIT}[{_SPACES}]?", f"[{_SPACES}]?{_UNIT}|[{_SPACES}][A-Za-z°µ/²³]{{1,6}}"
 _DRESSED = re.compile(
     rf"[-+−(]?({_PREFIX})?[-+−(]?([.,]?\d(?:[\d.,'’{_SPACES}]*[\d.,])?)(?:[eE][-+]?\d+)?"
     rf"\)?({_SUFFIX})?[-)]?"
 )
 _SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
-NOT_A_NUMBER = "which is not a number. Correct or empty the cell, or make the column a category"
+NOT_A_NUMBER = "which is not a number like the others. Correct it, or make the column a category"
 
 
 @dataclass(frozen=True)
@@ -152,14 +152,21 @@ def read_numerals(text: pa.Array, mark: str | None, role: Role | None) -> Quanti
         notation = _settled(notation, without_gaps(text), mark, role)
         numbers, stray = notation.parse(text)
     if stray.any():
-        # A few words among many different numbers are slips. Otherwise the numbers are codes.
-        if role is None and (stray.mean() > 0.05 or len(pd.unique(numbers)) <= 20):
+        if role is None and not _are_slips(text, numbers, stray):
             return None
         whole = are_whole(numbers)
         raise BadCell(int(stray.argmax()), NOT_A_NUMBER, Role.INTEGER if whole else Role.CONTINUOUS)
     if role is None and are_whole(numbers) and _has_leading_zeros(text):
         return None
     return Quantity(notation, numbers)
+
+
+def _are_slips(text: pa.Array, numbers: np.ndarray, stray: np.ndarray) -> bool:
+    """Whether the stray cells are mistakes in a column of numbers, and not its other codes."""
+    if len(pd.unique(numbers)) <= 20 or stray.mean() > 0.6:
+        return False
+    others = sample(text.filter(stray), 100).to_pylist()
+    return bool(stray.mean() <= 0.05) or all(map(_DRESSED.fullmatch, others))
 
 
 def _notation(examples: pa.Array, mark: str | None) -> Notation | None:

@@ -31,9 +31,11 @@ def as_chunks(cells: pd.Series) -> pa.Array | pa.ChunkedArray:
     try:
         text = pa.array(cells.array, from_pandas=True)
         return text if text.type == TEXT else text.cast(TEXT)
-    except (pa.ArrowException, OverflowError, TypeError):  # mixed or nested objects
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed or nested objects
         gaps = cells.isna().to_numpy()
-        return pa.array([str(cell) for cell in cells], TEXT, mask=gaps)
+        return pa.array(
+            [str(cell).encode(errors="backslashreplace") for cell in cells], TEXT, mask=gaps
+        )
 
 
 def as_text(cells: pd.Series) -> pa.Array:

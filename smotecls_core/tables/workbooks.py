@@ -77,7 +77,8 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     ]
     header = tuple(title for title, _ in columns)
     cells = pd.DataFrame(dict(zip(unique_names(header), (c for _, c in columns), strict=True)))
-    mark = decimal_mark_of(cells.loc[:, cells.dtypes == "str"]) or "."
+    typed_as_text = cells[:500].astype(object).map(lambda c: c if isinstance(c, str) else "")
+    mark = decimal_mark_of(typed_as_text) or "."
     return cells, Layout(header, decimal_mark=mark, records=np.array(list(body)), sheet=sheet.name)
 
 
@@ -139,7 +140,7 @@ def write_workbook(cells: pd.DataFrame, header: Sequence[str], title: str, out: 
     with xlsxwriter.Workbook(out, {"constant_memory": True, "use_zip64": True}) as book:
         book.set_properties({"created": dt.datetime(2000, 1, 1)})  # equal input, equal bytes
         sheet = book.add_worksheet(title)
-        styles = {
+        styles: dict[type, Any] = {
             kind: book.add_format({"num_format": pattern})
             for kind, pattern in (
                 (dt.date, "yyyy-mm-dd"),
@@ -152,7 +153,7 @@ def write_workbook(cells: pd.DataFrame, header: Sequence[str], title: str, out: 
         for at, name in enumerate(header):
             sheet.set_column(at, at, 19 if cells.dtypes.iloc[at].kind == "M" else 12)
             _write_cell(sheet, styles, 0, at, name)
-        for chunk in row_chunks(*cells.shape, cells=1_000_000):
+        for chunk in row_chunks(len(cells), len(header), cells=1_000_000):
             columns = [_excel_values(column) for _, column in cells.iloc[chunk].items()]
             for row, values in enumerate(zip(*columns, strict=True), chunk.start + 1):
                 for at, value in enumerate(values):
@@ -180,7 +181,7 @@ def _write_cell(sheet: Any, styles: dict[type, Any], row: int, column: int, valu
     if isinstance(value, bool):
         sheet.write_boolean(row, column, value)
     elif (isinstance(value, float) and abs(value) < np.inf) or (
-        isinstance(value, int | Decimal) and abs(value) < EXCEL_LARGEST_INTEGER
+        isinstance(value, int | Decimal) and -EXCEL_LARGEST_INTEGER < value < EXCEL_LARGEST_INTEGER
     ):
         sheet.write_number(row, column, _AllDigits(value) if isinstance(value, float) else value)
     elif kind := _date_kind(value):

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.chunks import row_chunks
-from smotecls_core.tables.codec import BadCell, are_whole
+from smotecls_core.tables.codec import LARGEST_EXACT, BadCell, are_whole
 from smotecls_core.tables.dates import Calendar
 from smotecls_core.tables.numerals import Notation
 from smotecls_core.tables.parquet import write_parquet
@@ -66,7 +66,7 @@ def _write_delimited(
     names = _quoted(pa.array(header, TEXT), dialect, dialect.quoted_header).to_pylist()
     out.write(encode("\ufeff" * dialect.bom + dialect.separator.join(names) + dialect.line_end))
     for part in parts:
-        for chunk in row_chunks(*part.shape, cells=4_000_000):
+        for chunk in row_chunks(len(part), len(header), cells=4_000_000):
             fields = [
                 _quoted(_spelled(column, table), dialect, at in dialect.quoted_columns)
                 for at, (_, column) in enumerate(part.iloc[chunk].items())
@@ -120,8 +120,8 @@ def _typed_column(column: pd.Series, mark: str | None) -> pd.Series:
         elif isinstance(codec, Notation) and not (codec.prefix or codec.suffix):
             if numbers.dtype == object:
                 with suppress(OverflowError, TypeError):
-                    return pd.Series(pd.array(np.where(pd.isna(numbers), None, numbers), "Int64"))
-            elif are_whole(numbers) and not (np.abs(numbers) >= 2**53).any():
+                    return pd.Series([None if pd.isna(n) else n for n in numbers], dtype="Int64")
+            elif are_whole(numbers) and not (np.abs(numbers) >= LARGEST_EXACT).any():
                 return pd.Series(numbers).astype("Int64" if np.isnan(numbers).any() else "int64")
             else:
                 return pd.Series(numbers)

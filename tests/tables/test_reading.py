@@ -69,6 +69,11 @@ def test_a_row_of_units_is_not_data():
     assert table.cells["a"].tolist() == ["1", "3", "5"]
 
 
+def test_a_first_row_of_gaps_is_data():
+    table = read_table(b"a,b,y\nNA,NA,rare\n1,2,x\n3,4,x\n5,6,x\n", "t.csv")
+    assert table.cells["y"].tolist() == ["rare", "x", "x", "x"]
+
+
 def test_names_become_unique_and_not_empty():
     table = read_table(b",a, a ,y\n0,1,2,x\n1,3,4,z\n2,5,6,x\n", "t.csv")
     assert list(table.cells.columns) == ["column 1", "a", "a (2)", "y"]
@@ -150,6 +155,13 @@ def test_a_workbook_gives_typed_cells_from_its_main_sheet():
     assert table.cells["day"].tolist() == [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-01")]
     assert table.cells["size"].tolist() == [1.5, "N/A"]
     assert table.place(1) == "row 5"
+
+
+def test_numbers_typed_as_text_in_a_sheet_share_a_decimal_mark():
+    book = openpyxl.Workbook()
+    for row in (["size", "visits", "y"], ["1,5", "1.200", "a"], [2, 30, "b"]):
+        book.active.append(row)
+    assert features_of(workbook_bytes(book)).values("visits").tolist() == [1200, 30]
 
 
 def test_a_sheet_with_a_stray_cell_far_away_is_refused():

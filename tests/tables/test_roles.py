@@ -31,6 +31,7 @@ N = 240
         ("x", ["F", "M"] * (N // 2), "category"),
         ("x", ["0", "1", "2", "3+"] * (N // 4), "category"),
         ("x", ["10-19", "20-29", "30-39"] * (N // 3), "category"),
+        ("x", ["2010-11", "2011-12", "2012-13"] * (N // 3), "category"),
         ("x", pd.Categorical([1, 2, 3] * (N // 3)), "category"),
         ("x", ["1.5", " ", "N/A", "2"] * (N // 4), "continuous"),
         ("x", ["Yes", "no ", "", "N/A"] * (N // 4), "boolean"),
@@ -53,6 +54,7 @@ def test_inferred_role(name, cells, role):
         (",", ["1,000", "3,000", "12"], [1000, 3000, 12], "2,000"),
         (",", ["$1,000.10", "$3,000,000.30"], [1000.1, 3000000.3], "$1,500,500.20"),
         (",", ["(1.50)", "(2.70)", "1.00"], [-1.5, -2.7, 1], "(2.10)"),
+        (",", ["10 kg", "20 kg"], [10, 20], "15 kg"),
         (",", ["10%", "20%"], [10, 20], "15%"),
         (",", ["1e-05", "3e-05"], [1e-5, 3e-5], "0.00002"),
         (";", ["1,5", "2,7"], [1.5, 2.7], "2,1"),
@@ -101,6 +103,18 @@ def test_new_dates_are_spelled_like_their_column(first, last, midway):
         (csv_column(["01/02/2024", "03/04/2024"]), "line 2.*day or the month", "date", "category"),
         (csv_column(["7", "1.234"], separator=";"), "line 3.*thousands", "continuous", "integer"),
         (csv_column([*range(50, 99), "ten"]), "'ten' in line 51", "integer", "category"),
+        (
+            csv_column([f"{n}{'.,'[n % 3 == 0]}5" for n in range(1, 60)]),
+            "'3,5'",
+            "continuous",
+            "carried",
+        ),
+        (
+            csv_column([*(f"2024-01-{n}" for n in range(10, 31)), "13/02/2024", "14/02/2024"]),
+            "line 23",
+            "date",
+            "category",
+        ),
         (csv_column(["1.5", "-inf"]), "line 3.*infinite", "continuous", "carried"),
     ],
 )
@@ -130,7 +144,7 @@ def test_impossible_roles_are_refused(roles, message):
 
 
 def test_ids_and_constants_alone_are_no_usable_feature():
-    with pytest.raises(InputError, match="no usable feature.*'id'"):
+    with pytest.raises(InputError, match=r"no usable feature.*'id'"):
         read_features(pd.DataFrame({"id": range(30), "same": 1.5}))
 
 
@@ -158,3 +172,14 @@ def test_unrelated_booleans_are_no_block_even_if_they_never_meet():
 def test_levels_ignore_case_padding_and_unicode_form():
     cells = pd.DataFrame({"x": ["Café", "Café", " café", "Cafe\u0301", "Bar", ""]})
     assert read_features(cells).values("x").fillna("gap").tolist() == ["Café"] * 4 + ["Bar", "gap"]
+
+
+def test_odd_content_still_gets_a_role():
+    odd = {"nested": [{}, [1], [1]], "huge": [10**400, 1, 1], "broken": ["\ud800", "a", "a"]}
+    assert set(infer_roles(pd.DataFrame(odd, dtype=object)).values()) == {"category"}
+
+
+def test_long_columns_tell_ids_from_many_levels():
+    numbers = pd.Series(rng().permutation(100_000))
+    cells = pd.DataFrame({"a": "k" + numbers.astype(str), "b": "k" + (numbers // 4).astype(str)})
+    assert infer_roles(cells) == {"a": "carried", "b": "category"}

@@ -108,7 +108,7 @@ def test_files_hold_no_timestamp():
 
 
 def test_what_excel_cannot_hold_is_refused(monkeypatch):
-    with pytest.raises(InputError, match="'note'.*32,767"):
+    with pytest.raises(InputError, match=r"'note'.*32,767"):
         written(read_table(b"note,y\n" + b"x" * 40_000 + b",a\nb,b\n", "t.csv"), ".xlsx")
     monkeypatch.setattr(workbooks, "EXCEL_ROWS", 2)
     with pytest.raises(InputError, match="CSV or Parquet"):
