@@ -12,10 +12,12 @@ from smotecls_core.latent.neighbours import squared_distances
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.threads import each, in_batches
 
-_TREES = 48
-_LEAF_ROWS = 5
+_TREES = (48, 144)  # the more for small tables, where they cost little
+_ROWS_TIMES_TREES = 200_000
+_LEAF_ROWS = 8
 _TREE_SHARE = 0.55  # of the fitted rows, for each tree; the others are out of its bag
 _MAX_TREE_ROWS = 12_000
+_MAX_KERNEL_ROWS = 30_000
 _MIN_MAJORITY_ROWS = 1_500
 _MAJORITY_PER_MINORITY = 3
 _LANDMARKS = 256
@@ -47,15 +49,19 @@ def resemblance(
 
     by_trees, importance = _out_of_bag(rows, target, rng, progress.part(0, 0.6))
     stretch = importance / importance.mean() if importance.any() else np.ones_like(importance)
-    ridge, by_kernel = _KernelRidge.fit(rows, target, stretch, rng, progress.part(0.6, 0.8))
+    taught = rng.permutation(len(fitted))[:_MAX_KERNEL_ROWS]
+    ridge, left_out = _KernelRidge.fit(
+        rows[taught], target[taught], stretch, rng, progress.part(0.6, 0.8)
+    )
 
     scores = np.empty(len(matrix))
-    scores[fitted] = (by_trees + by_kernel) / 2
-    # No decision rests on the remaining majority rows, so the cheaper model is enough for them.
-    rest = np.sort(common[wanted:])
+    scores[fitted[taught]] = left_out
+    rest = np.delete(np.arange(len(matrix)), fitted[taught])
     scores[rest] = in_batches(
         lambda batch: ridge.predict(matrix[batch]), rest, _BATCH_ROWS, progress.part(0.8, 1), _STEP
     )
+    # No decision rests on the other majority rows, so the cheaper model is enough for them.
+    scores[fitted] = (scores[fitted] + by_trees) / 2
     return Resemblance(scores, fitted)
 
 
@@ -68,7 +74,7 @@ def _out_of_bag(
     """
     share = min(_TREE_SHARE, _MAX_TREE_ROWS / len(rows))
     tried_columns = min(rows.shape[1], 2 * int(rows.shape[1] ** 0.5))
-    leaf_rows = int(np.clip(target.sum() // 4, 1, _LEAF_ROWS))
+    leaf_rows = int(np.clip(target.sum() // 3, 1, _LEAF_ROWS))
 
     def grow(seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         bag = np.random.default_rng(seed).random(len(rows)) < share
@@ -81,7 +87,7 @@ def _out_of_bag(
         return ~bag, grown.predict(rows).ravel(), grown.compute_feature_importances()
 
     total, votes, importance = np.zeros(len(rows)), np.zeros(len(rows)), np.zeros(rows.shape[1])
-    seeds = rng.integers(2**31, size=_TREES).tolist()
+    seeds = rng.integers(2**31, size=np.clip(_ROWS_TIMES_TREES // len(rows), *_TREES)).tolist()
     for unseen, predicted, gains in each(grow, seeds, progress, _STEP):
         total += predicted * unseen
         votes += unseen

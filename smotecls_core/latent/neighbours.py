@@ -11,7 +11,10 @@ from smotecls_core.progress import SILENT, Progress
 _EXACT_PAIRS = 150_000_000
 _TREE_COLUMNS = 4
 _BATCH_ROWS = 4_096
-_PROBED_CELLS = 24
+_INDEXED_ROWS = 65_536
+_PROBED_CELLS = 64
+_CANDIDATES = 80
+_STEP = "Finding neighbours"
 
 
 def nearest(
@@ -23,10 +26,11 @@ def nearest(
     if few_columns or len(reference) * len(queries) <= _EXACT_PAIRS or len(reference) < 10_000:
         search = _exact(reference, count, "kd_tree" if few_columns else "brute")
     else:
-        search = _approximate(reference, count)
+        search = _approximate(reference, count, progress.part(0, 0.4))
+        progress = progress.part(0.4, 1)
     found = np.empty((len(queries), count), dtype=np.intp)
     for start in range(0, len(queries), _BATCH_ROWS):
-        progress(start / len(queries), "Finding neighbours")
+        progress(start / len(queries), _STEP)
         found[start : start + _BATCH_ROWS] = search(queries[start : start + _BATCH_ROWS])
     return found
 
@@ -36,17 +40,22 @@ def _exact(reference: np.ndarray, count: int, algorithm: str) -> Callable[[np.nd
     return lambda queries: index.kneighbors(queries, return_distance=False)
 
 
-def _approximate(reference: np.ndarray, count: int) -> Callable[[np.ndarray], np.ndarray]:
+def _approximate(
+    reference: np.ndarray, count: int, progress: Progress
+) -> Callable[[np.ndarray], np.ndarray]:
     import faiss
 
+    # Cells are scanned on 4-bit codes, and the best candidates are then ranked exactly.
     columns, cells = reference.shape[1], int(len(reference) ** 0.5)
-    index: Any = faiss.index_factory(columns, f"IVF{cells},Flat")
-    index.cp.niter = 6
-    index.cp.min_points_per_centroid = 1
-    index.cp.max_points_per_centroid = 32
-    index.train(reference)
-    index.add(reference)
-    index.nprobe = _PROBED_CELLS
+    index: Any = faiss.index_factory(columns, f"IVF{cells},PQ{columns}x4fs,RFlat")
+    index.k_factor = max(3, _CANDIDATES // count)
+    inverted: Any = faiss.extract_index_ivf(index)
+    inverted.cp.niter, inverted.cp.min_points_per_centroid = 6, 1
+    inverted.nprobe = _PROBED_CELLS
+    index.train(reference[:: max(1, len(reference) // (32 * cells))])
+    for start in range(0, len(reference), _INDEXED_ROWS):
+        progress(start / len(reference), _STEP)
+        index.add(reference[start : start + _INDEXED_ROWS])
 
     def search(queries: np.ndarray) -> np.ndarray:
         found = index.search(queries, count)[1]

@@ -20,7 +20,9 @@ _SPREADS = np.array([0.6, 0.8, 1.0])[None, None, :, None]
 _PRIOR_CLEAN = 0.9
 _MIN_ROWS_LEFT = 5
 _EDGES = np.linspace(-2, 2.5, 19)
-_REMOVE_ABOVE = 0.45
+# The chance of being noise above which a row goes, at weak and at strong separation. Where the
+# classes overlap, the estimate is less sure and a mistake costs more good rows.
+_SEPARATIONS, _REMOVE_ABOVE = (0.75, 0.9), (0.7, 0.4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +46,13 @@ def estimate_noise(scores: np.ndarray, minority: np.ndarray, fitted: np.ndarray)
 
     noise_by_bin = np.minimum.accumulate((posterior * noise / mixture).sum(axis=(0, 1, 2)))
     middles = np.append(_EDGES, _EDGES[-1] + 0.25) - 0.125
-    suspect = minority & (np.interp(quantiles, middles, noise_by_bin) > _REMOVE_ABOVE)
+    separation = float((posterior * ndtr(_SHIFTS / np.hypot(1, _SPREADS))).sum())
+    bar = np.interp(separation, _SEPARATIONS, _REMOVE_ABOVE)
+    suspect = minority & (np.interp(quantiles, middles, noise_by_bin) > bar)
     if (minority & ~suspect).sum() < _MIN_ROWS_LEFT:
         suspect[:] = False
 
     shift = float((posterior * _SHIFTS).sum())
-    separation = float((posterior * ndtr(_SHIFTS / np.hypot(1, _SPREADS))).sum())
     log_odds = np.clip(shift, 1, 2) * (quantiles - shift / 2)
     return NoiseEstimate(expit(np.where(minority, log_odds, -log_odds)), suspect, separation)
 

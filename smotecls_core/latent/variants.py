@@ -115,7 +115,7 @@ class Guided:
     CLOUD_RADIUS: ClassVar[float] = 3.0  # in standard deviations of the cloud
     CONFIDENCE_POWER: ClassVar[int] = 12
     BANDWIDTH: ClassVar[float] = 0.15
-    ALL_VOTE_ROWS: ClassVar[int] = 2_000
+    ASKED_MAJORITY_ROWS: ClassVar[tuple[int, int]] = (1_500, 5_000)
 
     groups: np.ndarray
     prior: Prior
@@ -141,7 +141,8 @@ class Guided:
         noise = estimate_noise(scores, minority, fitted)
 
         # A majority row's group changes no one's fate, so only the likeliest hard ones are asked.
-        count = min(len(matrix), max(cls.ALL_VOTE_ROWS, 2 * int(minority.sum())))
+        rare = int(minority.sum())
+        count = min(len(matrix), rare + int(np.clip(rare, *cls.ASKED_MAJORITY_ROWS)))
         asked = np.sort(np.argpartition(np.where(minority, np.inf, scores), -count)[-count:])
         groups = difficulty_groups(
             matrix, minority, settings.n_neighbors, asked, progress.part(0.6, 1)
@@ -183,7 +184,8 @@ class Guided:
         return (self.weights @ self.prior.centres + spread * offsets).astype(np.float32)
 
     def density(self, points: np.ndarray, rows: np.ndarray) -> Density:
-        weights = self.noise.confidence[rows] ** self.CONFIDENCE_POWER
+        filtered = self.groups[rows] >= Group.EASY_MINORITY
+        weights = self.noise.confidence[rows] ** (self.CONFIDENCE_POWER * filtered)
         return Density.weighted(points, weights, self.BANDWIDTH)
 
     def noise_scores(self, density: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from smotecls_app.page.model_settings import show_model_settings
-from smotecls_app.page.start import show_start
+from smotecls_app.page.start import show_outline, show_start
 from smotecls_app.page.state import TRAIN, State
 from smotecls_app.page.widgets import (
     bound,
@@ -56,6 +56,8 @@ def show_setup(state: State) -> None:
         if table is not None:
             _show_table(state, table)
 
+    if table is None:
+        show_outline()
     with st.container():
         if state.error:
             show_error(state.error)
@@ -84,7 +86,7 @@ def _show_table(state: State, table: Table) -> None:
             lambda on: state.change(test_share=DEFAULT_TEST_SHARE * on),
         )  # fmt: skip
         st.caption(
-            f"{share or DEFAULT_TEST_SHARE:.0%} of them, never trained on or shown. {_WHY_SET_ASIDE}"
+            f"{share or DEFAULT_TEST_SHARE:.0%} of rows, never fitted or shown. {_WHY_SET_ASIDE}"
         )
     with columns:
         _show_roles(state, table)

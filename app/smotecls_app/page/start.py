@@ -13,7 +13,7 @@ from smotecls_core.tables.reading import Table, read_table
 def show_start(state: State) -> None:
     upload, examples = st.columns([3, 2], gap="large")
     upload.file_uploader(
-        "Your table: CSV, TSV, xlsx or Parquet. It stays on this machine.",
+        "Drop your table here: CSV, TSV, xlsx or Parquet. It stays on this machine.",
         key="upload",
         on_change=guarded(state, _open_upload, state),
     )
@@ -31,6 +31,17 @@ def show_start(state: State) -> None:
                 help="Breast Cancer Wisconsin (Wolberg, Street and Mangasarian), as shipped with "
                 "scikit-learn, with a third of its malignant rows.",
             )
+
+
+def show_outline() -> None:
+    steps = {
+        "1. Train": "Pick the column that holds the class. A small network maps every row.",
+        "2. Drag": "Two sliders decide which doubtful rare rows drop out, as you watch.",
+        "3. Download": "Your table with the same columns, cleaned and filled up.",
+    }
+    with st.container(key="outline"):
+        for column, (title, text) in zip(st.columns(3, gap="large"), steps.items(), strict=True):
+            column.markdown(f"**{title}**  \n{text}")
 
 
 def _open_upload(state: State) -> None:

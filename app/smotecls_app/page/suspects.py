@@ -47,7 +47,8 @@ def _show_buttons(view: View) -> None:
         bound(
             state, st.number_input, "Select a row by number", None,
             lambda number: _select_number(view, number),
-            min_value=1, value=None, placeholder="Row number", label_visibility="collapsed", width=150,
+            min_value=1, value=None, placeholder="Row number", label_visibility="collapsed",
+            width=170,
         )  # fmt: skip
         pins = state.pins
         show_text(

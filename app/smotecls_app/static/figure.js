@@ -58,9 +58,9 @@ export function layout(scene, colours, ranges) {
 export function fullRanges(scene, rows) {
   return [rows.x, rows.y].map((values, axis) => {
     const centres = scene.groups.map(({ centre }) => centre[axis]);
-    const low = values.reduce((a, b) => Math.min(a, b), Math.min(...centres));
-    const high = values.reduce((a, b) => Math.max(a, b), Math.max(...centres));
-    const margin = 0.1 * (high - low) || 1;
+    const low = values.reduce((a, b) => Math.min(a, b), Math.min(...centres) - 0.5);
+    const high = values.reduce((a, b) => Math.max(a, b), Math.max(...centres) + 0.5);
+    const margin = 0.06 * (high - low);
     return [low - margin, high + margin];
   });
 }
