@@ -32,10 +32,11 @@ class Strict(BaseModel):
             return cls(**values)
         except ValidationError as error:
             first = error.errors()[0]
-            path = [part for part in first["loc"] if str(part).isidentifier()]
-            name = ".".join(map(str, path))
             if first["type"] == "extra_forbidden":
+                name = ".".join(map(str, first["loc"]))
                 raise InputError(f"Unknown setting {name!r}. Remove it.") from None
+            # Pydantic's path also names the member of a union that it tried.
+            name = ".".join(part for part in map(str, first["loc"]) if part.isidentifier())
             raise InputError(f"Bad value for {name}: {first['msg']}.") from None
 
     def replace(self, **changes: Any) -> Self:
@@ -46,7 +47,7 @@ class ModelSettings(Strict):
     """How the latent space is learned. None leaves the choice to the variant."""
 
     n_neighbors: Annotated[int, Field(ge=1, le=100)] = 5
-    beta: Annotated[float, Field(ge=0, le=1000)] = 0.1
+    beta: Annotated[float, Field(ge=0, le=1000)] | None = None
     latent_size: Annotated[int, Field(ge=2, le=16)] | None = None
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
     classifier: Classifier = "auto"

@@ -21,7 +21,7 @@ from smotecls_core.tables.labels import Labels, guess_target, read_labels
 from smotecls_core.tables.limits import check_bytes
 from smotecls_core.tables.reading import Table, find_column, read_table
 from smotecls_core.tables.roles import Role
-from smotecls_core.tables.writing import _typed, write_table
+from smotecls_core.tables.writing import typed_cells, write_table
 
 
 def load_table(path: str | Path, target: str | None = None) -> tuple[pd.DataFrame, pd.Series]:
@@ -30,7 +30,7 @@ def load_table(path: str | Path, target: str | None = None) -> tuple[pd.DataFram
     check_bytes(path.stat().st_size, path.name)
     table = read_table(path.read_bytes(), path.name)
     target = guess_target(table.cells) if target is None else find_column(table, target)
-    cells = _typed(table, [table.cells])
+    cells = typed_cells(table, [table.cells])
     return cells.drop(columns=target), cells[target]
 
 
@@ -51,6 +51,12 @@ class Prepared:
         roles = {find_column(table, name): role for name, role in recipe.roles.items()}
         if target in roles:
             raise InputError(f"{target!r} is the target, so it takes no role. Remove that role.")
+        if recipe.group is not None:
+            group = find_column(table, recipe.group)
+            if group == target:
+                raise InputError(f"{target!r} is the target. Choose another column to group by.")
+            # A blend of two groups' numbers would put a new row in a third group.
+            roles.setdefault(group, Role.CARRIED)
         cells = table.cells.drop(columns=target)
         dataset = Dataset.of(read_features(cells, roles, table), labels)
         prepared = cls(table, target, labels, dataset, np.empty(0, dtype=np.intp))
@@ -100,6 +106,8 @@ class Prepared:
             )
         if unlabelled := int((self.labels.codes < 0).sum()):
             notes.append(f"Rows without a label, passed through unchanged: {unlabelled:,}.")
+        if left_out := self.table.layout.left_out:
+            notes.append(f"Not data, and so not written back: {' and '.join(left_out)}.")
         if len(self.test_positions):
             notes.append(f"Rows set aside, untouched, for testing: {len(self.test_positions):,}.")
         if recipe.pins and recipe.pins.file_sha256 != self.table.digest:

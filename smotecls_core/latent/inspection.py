@@ -95,7 +95,7 @@ def inspect(
             matrix,
             steps.weights,
             steps.batches(settings.steps, rng),
-            beta=settings.beta,
+            beta=steps.beta(matrix.shape[1]) if settings.beta is None else settings.beta,
             learning_rate=steps.learning_rate,
             progress=progress.part(0.55, 0.9),
         )

@@ -15,9 +15,10 @@ from scipy.special import expit, ndtr, ndtri, softmax
 # The parameter grid, on axes 0 to 2; axis 3 is left for the bins.
 _NOISE_SHARES = np.linspace(0, 0.7, 71)[:, None, None, None]
 _SHIFTS = np.linspace(0, 5, 51)[None, :, None, None]
-_SPREADS = np.array([0.6, 0.8, 1.0])[None, None, :, None]
+# The last spread lets a diffuse class explain its own tail, which would otherwise pass for noise.
+_SPREADS = np.array([0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.4])[None, None, :, None]
 
-_PRIOR_CLEAN = 0.9
+_PRIOR_CLEAN = 0.85
 _MIN_ROWS_LEFT = 5
 _EDGES = np.linspace(-2, 2.5, 19)
 # The chance of being noise above which a row goes, at weak and at strong separation. Where the

@@ -27,6 +27,9 @@ class Steps(Protocol):
     prior: Prior
     weights: np.ndarray  # rows × prior components
 
+    def beta(self, columns: int) -> float:
+        """The KL term's usual weight."""
+
     def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
         """Steps × row numbers."""
 
@@ -77,6 +80,10 @@ class Paper:
             settings.classifier, matrix, own, matrix, components, seed, part
         )
         return cls(groups, prior, weights)
+
+    def beta(self, columns: int) -> float:
+        # The L1 error grows with the columns, and at a fixed 0.1 the groups run together.
+        return max(0.1, columns / 30)
 
     def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
         rows = len(self.groups)
@@ -157,6 +164,9 @@ class Guided:
         weights[np.arange(len(matrix)), prior.component_of[groups]] = 1 - doubt
         weights[np.arange(len(matrix)), prior.component_of[other]] = doubt
         return cls(groups, prior, weights, noise)
+
+    def beta(self, columns: int) -> float:
+        return 0.1
 
     def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
         """The groups share each batch equally, or the small ones would barely be learned."""

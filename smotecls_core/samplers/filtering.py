@@ -29,7 +29,7 @@ class FilteringSampler(TableSampler):
         "keep_easy": _SHARES,
         "keep_hard": _SHARES,
         "n_neighbors": [Interval(Integral, 1, None, closed="left")],
-        "beta": [Interval(Real, 0, None, closed="left")],
+        "beta": [Interval(Real, 0, None, closed="left"), None],
         "latent_size": [Interval(Integral, 2, None, closed="left"), None],
         "steps": [Interval(Integral, 1, None, closed="left"), None],
         "classifier": [StrOptions(set(get_args(Classifier)))],

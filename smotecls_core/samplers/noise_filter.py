@@ -34,7 +34,7 @@ class LatentNoiseFilter(FilteringSampler):
         keep_hard: Shares = "auto",
         sampling_strategy: Any = "auto",
         n_neighbors: int = 5,
-        beta: float = 0.1,
+        beta: float | None = None,
         latent_size: int | None = None,
         steps: int | None = None,
         classifier: Classifier = "auto",

@@ -33,8 +33,8 @@ class SMOTECLS(FilteringSampler):
     focus : How strongly "smote" prefers the least doubtful rows as parents; 0 treats all alike.
         None is 4 under "guided" and 0 under "paper".
     n_neighbors : Voters on whether a row is hard, itself included.
-    beta : Weight of the VAE's KL term.
-    latent_size, steps : Latent axes and training steps. None depends on the variant.
+    beta, latent_size, steps : The VAE's KL weight, latent axes and training steps. None depends
+        on the variant and the table.
     classifier : What gives the mixture weights: "auto", "xgboost", "forest" or "mlp".
     prior : "default", "classes_close", "aligned", "merged", or four (x, y) centres: easy
         majority, hard majority, easy minority, hard minority.
@@ -76,7 +76,7 @@ class SMOTECLS(FilteringSampler):
         k_neighbors: int | None = None,
         focus: float | None = None,
         n_neighbors: int = 5,
-        beta: float = 0.1,
+        beta: float | None = None,
         latent_size: int | None = None,
         steps: int | None = None,
         classifier: Classifier = "auto",

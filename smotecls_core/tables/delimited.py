@@ -12,7 +12,13 @@ import pyarrow.csv
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables import dialects
-from smotecls_core.tables.header import find_header, is_totals_row, is_units_row, unique_names
+from smotecls_core.tables.header import (
+    describe_left_out,
+    find_header,
+    is_totals_row,
+    is_units_row,
+    unique_names,
+)
 from smotecls_core.tables.limits import check_input_size
 from smotecls_core.tables.marks import decimal_mark_of
 from smotecls_core.tables.table import Layout, line_breaks
@@ -33,11 +39,11 @@ def read_delimited(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
         return pd.DataFrame(), Layout(())
     at = find_header([record.cells for record in records])
     header, rows, start = records[at], records[at + 1 :], records[at].end
-    if is_units_row([row.cells for row in rows]):
+    if units := is_units_row([row.cells for row in rows]):
         start = rows.pop(0).end
     names, width = _fit_header(header.cells, rows)
     body = _Body(content, start, separator, width)
-    cells, lines = body.rows_of_data(names)
+    cells, lines, totals = body.rows_of_data(names)
 
     quoted_columns, bare_gaps = dialects.column_quoting(rows, separator, len(names))
     dialect = replace(
@@ -49,7 +55,7 @@ def read_delimited(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
         bare_gaps=bare_gaps,
     )
     mark = decimal_mark_of(cells) or ("." if separator == "," else None)
-    return cells, Layout(tuple(names), dialect, mark, lines)
+    return cells, Layout(tuple(names), dialect, mark, lines, describe_left_out(at, units, totals))
 
 
 def _fit_header(header: list[str], rows: list[dialects.Record]) -> tuple[list[str], int]:
@@ -130,18 +136,19 @@ class _Body:
                     f"header's {width}. Mend or remove the line."
                 )
 
-    def rows_of_data(self, header: list[str]) -> tuple[pd.DataFrame, np.ndarray]:
+    def rows_of_data(self, header: list[str]) -> tuple[pd.DataFrame, np.ndarray, bool]:
         """Without empty rows, totals, and the repeats of the header in files that were joined."""
         self._check(len(header))
         table = self.table.select(range(len(header))).rename_columns(unique_names(header))
         keep = ~(_rows_equal_to(table, [""] * len(header)) | _rows_equal_to(table, header))
         last = np.flatnonzero(keep)[-2:]
-        if is_totals_row([list(table.slice(row, 1).to_pylist()[0].values()) for row in last]):
+        totals = is_totals_row([list(table.slice(row, 1).to_pylist()[0].values()) for row in last])
+        if totals:
             keep[last[-1]] = False
         count = int(keep.sum())
         check_input_size(count, len(header))
         table = table.slice(0, count) if keep[:count].all() else table.filter(keep)
-        return table.to_pandas(), self.first_line + self.records[keep]
+        return table.to_pandas(), self.first_line + self.records[keep], totals
 
 
 def _rows_equal_to(table: pa.Table, cells: list[str]) -> np.ndarray:

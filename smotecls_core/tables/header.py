@@ -95,6 +95,15 @@ def is_totals_row(last_two: Sequence[Row]) -> bool:
     return unlike and bool(_TOTAL.fullmatch(row[at]))
 
 
+def describe_left_out(titles: int, units: bool, totals: bool) -> tuple[str, ...]:
+    found = {
+        "the lines above the header": titles,
+        "a row of units": units,
+        "a row of totals": totals,
+    }
+    return tuple(words for words, present in found.items() if present)
+
+
 def unique_names(header: Sequence[str]) -> list[str]:
     """Trimmed names, with "column 3" for an empty one and "age (2)" for a repeat."""
     names = [" ".join(name.split()) or f"column {at + 1}" for at, name in enumerate(header)]

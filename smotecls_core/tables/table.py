@@ -26,6 +26,7 @@ class Layout:
     dialect: Dialect | None = None
     decimal_mark: str | None = "."  # None where nothing in the file tells
     records: np.ndarray | None = None  # each row's line, were no cell to hold a line break
+    left_out: tuple[str, ...] = ()  # the lines with content that are not data, in words
     sheet: str = "Sheet1"
     arrow_types: dict[str, pa.DataType] = field(default_factory=dict)
 

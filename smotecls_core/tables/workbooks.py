@@ -20,6 +20,7 @@ from smotecls_core.errors import InputError
 from smotecls_core.tables.chunks import row_chunks
 from smotecls_core.tables.header import (
     HEAD_ROWS,
+    describe_left_out,
     find_header,
     is_totals_row,
     is_units_row,
@@ -66,9 +67,10 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     if len(head) < 2:
         return pd.DataFrame(), Layout(())
     at = find_header(head)
-    header_row, start = rows[list(rows)[at]], at + 1 + is_units_row(head[at + 1 :])
+    units = is_units_row(head[at + 1 :])
+    header_row, start = rows[list(rows)[at]], at + 1 + units
     body = {number: row for number, row in islice(rows.items(), start, None) if row != header_row}
-    if is_totals_row([_as_text(body[number]) for number in list(body)[-2:]]):
+    if totals := is_totals_row([_as_text(body[number]) for number in list(body)[-2:]]):
         body.popitem()
     columns = [
         (title, _typed(cells))
@@ -79,7 +81,8 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     cells = pd.DataFrame(dict(zip(unique_names(header), (c for _, c in columns), strict=True)))
     typed_as_text = cells[:500].astype(object).map(lambda c: c if isinstance(c, str) else "")
     mark = decimal_mark_of(typed_as_text) or "."
-    return cells, Layout(header, decimal_mark=mark, records=np.array(list(body)), sheet=sheet.name)
+    left_out = describe_left_out(at, units, totals)
+    return cells, Layout(header, None, mark, np.array(list(body)), left_out, sheet.name)
 
 
 def _check_archive(archive: zipfile.ZipFile, name: str) -> None:

@@ -39,10 +39,10 @@ def write_table(table: Table, parts: Sequence[pd.DataFrame], suffix: str, out: B
     suffix, layout = output_suffix(suffix), table.layout
     header = [*layout.header, *map(str, parts[0].columns[len(layout.header) :])]
     if suffix == ".parquet":
-        write_parquet(_typed(table, parts), layout, out)
+        write_parquet(typed_cells(table, parts), layout, out)
     elif suffix == ".xlsx":
         check_fits_excel(sum(map(len, parts)), len(header))
-        write_workbook(_typed(table, parts), header, layout.sheet, out)
+        write_workbook(typed_cells(table, parts), header, layout.sheet, out)
     elif suffix.endswith(".gz"):
         with gzip.GzipFile("", "wb", compresslevel=3, fileobj=out, mtime=0) as packed:
             _write_delimited(table, header, parts, suffix, packed)
@@ -96,7 +96,8 @@ def _quoted(text: pa.Array, dialect: Dialect, always: bool) -> pa.Array:
     return pc.if_else(needed, pc.binary_join_element_wise(quote, escaped, quote, literal("")), text)
 
 
-def _typed(table: Table, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def typed_cells(table: Table, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """The parts as one frame, with a text file's numbers and dates as such."""
     cells = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
     if table.layout.dialect is None:
         return cells

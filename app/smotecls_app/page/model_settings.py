@@ -63,6 +63,7 @@ def _show_latent_settings(state: State, left: DeltaGenerator, right: DeltaGenera
         )  # fmt: skip
         setting(
             state, st.number_input, "β", "beta", min_value=0.0, max_value=1000.0, step=0.05,
+            value=None, placeholder="Automatic",
             help="How strongly rows are drawn to their prior centre.",
         )  # fmt: skip
     with right:

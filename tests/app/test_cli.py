@@ -1,0 +1,198 @@
+import hashlib
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from smotecls_app.cli import main
+from smotecls_app.page.snippets import python_code
+from smotecls_core import load_table
+from smotecls_core.recipe import Recipe
+from smotecls_core.workflow import Output
+from tests.data import four_classes, patients
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs the command in a folder that holds in.csv. Returns its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    patients().to_csv("in.csv", index=False)
+    handler = signal.getsignal(signal.SIGTERM)
+
+    def command(line):
+        monkeypatch.setattr(sys, "argv", ["smotecls", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capsys.readouterr()
+
+    yield command
+    signal.signal(signal.SIGTERM, handler)
+
+
+def lines(path):
+    return path.read_text().splitlines()
+
+
+def test_kept_and_removed_rows_add_up_to_the_input(run, tmp_path):
+    status, out, _ = run(
+        "resample in.csv -o out.csv --removed gone.csv --keep-hard 0.5 --ratio 0.5"
+    )
+    source, result, gone = (lines(tmp_path / name) for name in ("in.csv", "out.csv", "gone.csv"))
+    kept = [line for line in source if line not in gone[1:]]
+    assert status == 0 and len(gone) > 5 and result[: len(kept)] == kept
+    sizes = pd.read_csv("out.csv")["outcome"].value_counts()
+    assert sizes["relapse"] == sizes["well"] // 2
+    summary = next(line for line in out.splitlines() if line.startswith("relapse")).split()
+    assert summary[2:4] == [str(len(gone) - 1), str(len(result) - len(kept))]
+    assert "nearer parent: 'patient_id'" in out
+
+
+def test_the_python_shown_on_the_page_makes_the_commands_rows(run, tmp_path):
+    run("resample in.csv -o out.csv --keep-hard 0.4 --seed 5 --provenance --save-recipe r.json")
+    scope = {}
+    exec(python_code("in.csv", Recipe.from_json((tmp_path / "r.json").read_bytes())), scope)
+    written = pd.read_csv("out.csv")
+    assert (written["parent_b"] - 1).tolist() == scope["sampler"].provenance_["parent_b"].tolist()
+    assert written["marker 2"].to_numpy() == pytest.approx(scope["X_out"]["marker 2"], abs=1e-3)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_a_recipe_replays_to_the_same_bytes(run, tmp_path, suffix):
+    options = "--keep-easy 0.9 --role age=continuous --oversampler adasyn --keep-filtered --seed 2"
+    run(f"resample in.csv -o a.{suffix} {options} --save-recipe r.json")
+    run(f"resample in.csv -o b.{suffix} --recipe r.json")
+    run(f"resample in.csv -o c.{suffix} --recipe r.json --seed 3")
+    first, replayed, other = ((tmp_path / f"{name}.{suffix}").read_bytes() for name in "abc")
+    assert first == replayed != other
+    assert load_table(f"b.{suffix}", "OUTCOME")[1].value_counts().nunique() == 1
+
+
+def test_pins_apply_only_to_their_own_file(run, tmp_path):
+    number = int(np.flatnonzero(patients()["outcome"] == "relapse")[0]) + 1
+    digest = hashlib.sha256((tmp_path / "in.csv").read_bytes()).hexdigest()
+    recipe = {"version": 1, "target": "outcome", "keep_easy": 1, "keep_hard": 1}
+    pins = {"file_sha256": digest, "drop": [number]}
+    (tmp_path / "r.json").write_text(json.dumps({**recipe, "pins": pins}))
+    run("resample in.csv -o out.csv --recipe r.json --removed gone.csv")
+    assert lines(tmp_path / "gone.csv")[1:] == [lines(tmp_path / "in.csv")[number]]
+
+    patients(seed=1).to_csv("other.csv", index=False)
+    _, out, _ = run("resample other.csv -o out.csv --recipe r.json --removed gone.csv")
+    assert len(lines(tmp_path / "gone.csv")) == 1 and "another file" in out
+
+
+def test_test_rows_are_untouched_and_have_no_influence(run, tmp_path):
+    run("resample in.csv -o train.csv --test-output test.csv")
+    source, test = lines(tmp_path / "in.csv"), lines(tmp_path / "test.csv")
+    assert set(test) < set(source) and len(test) - 1 == pytest.approx(120, abs=1)
+    held = pd.read_csv("test.csv")["patient_id"]
+    assert not pd.read_csv("train.csv")["patient_id"].isin(held).any()
+
+    changed = patients()
+    changed.loc[changed["patient_id"].isin(held), "marker 2"] += 100
+    changed.round(3).to_csv("changed.csv", index=False)
+    run("resample changed.csv -o again.csv --test-share 0.2")
+    assert lines(tmp_path / "again.csv") == lines(tmp_path / "train.csv")
+    assert len(lines(tmp_path / "again-test.csv")) == len(test)
+
+
+def test_a_group_stays_on_one_side_of_the_test_split(run):
+    patients().assign(family=lambda table: table.index // 3).to_csv("in.csv", index=False)
+    run("resample in.csv -o train.csv --test-output test.csv --group family")
+    train, test = (set(pd.read_csv(f"{name}.csv")["family"]) for name in ("train", "test"))
+    assert test and not train & test
+
+
+def test_a_title_and_totals_change_no_row_and_are_mentioned(run, tmp_path):
+    run("resample in.csv -o clean.csv")
+    (tmp_path / "titled.csv").write_text(
+        f"Ward report\n\n{(tmp_path / 'in.csv').read_text()}Total,30000,,,,,,\n"
+    )
+    _, out, _ = run("resample titled.csv -o out.csv")
+    assert lines(tmp_path / "out.csv") == lines(tmp_path / "clean.csv")
+    assert "the lines above the header and a row of totals" in out
+
+
+def test_each_class_takes_its_own_share(run):
+    four_classes().to_csv("in.csv", index=False)
+    run(
+        "resample in.csv -o out.csv --keep-easy mid=0.5 --keep-easy small=1 --keep-hard 1 --removed r.csv"
+    )
+    assert set(pd.read_csv("r.csv")["label"]) == {"mid"}
+
+
+def test_spvl_is_a_method(run, tmp_path):
+    (tmp_path / "r.json").write_text('{"version": 1, "target": "outcome", "model": {"steps": 20}}')
+    assert run("resample in.csv -o out.csv --recipe r.json --method spvl")[0] == 0
+    assert lines(tmp_path / "out.csv")[:601] == lines(tmp_path / "in.csv")
+    assert pd.read_csv("out.csv")["outcome"].value_counts().nunique() == 1
+
+
+def test_compare_writes_each_folds_scores(run):
+    status, out, _ = run("compare in.csv --target outcome -o s.csv --classifier logistic --folds 3")
+    scores = pd.read_csv("s.csv")
+    assert status == 0 and "against no resampling" in out
+    assert scores.columns[:5].tolist() == ["method", "classifier", "fold", "auprc", "auc"]
+    assert len(scores) == 15 and (scores["auc"] > 0.6).all()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("resample missing.csv -o out.csv", "missing.csv"),
+        ("resample in.csv -o ./in.csv", "also the input"),
+        ("resample in.csv -o link.csv", "also the input"),
+        ("resample in.csv -o out.csv --save-recipe in.csv", "also the input"),
+        ("resample in.csv -o out.csv --removed out.csv", "another output"),
+        ("resample in.csv -o nowhere/out.csv", "nowhere"),
+        ("resample in.csv -o out.doc", "out.doc"),
+        ("resample in.csv -o out.csv --target outcom", "Did you mean 'outcome'"),
+        ("resample in.csv -o out.csv --keep-hard 60", "keep_hard"),
+        ("resample in.csv -o out.csv --keep-hard well=0.5", "'well'"),
+        ("resample in.csv -o out.csv --keep-easy 0 --keep-hard 0", "'relapse'"),
+        ("resample in.csv -o out.csv --ratio 0", "ratio"),
+        ("resample in.csv -o out.csv --role age=colour", "roles.age"),
+        ("resample in.csv -o out.csv --method spvl --keep-hard 0.5", "no thresholds"),
+        ("resample in.csv -o out.csv --recipe in.csv", "not a recipe"),
+        ("resample in.csv", "--output"),
+        ("compare in.csv --classifier svm", "'svm'"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(run, tmp_path, line, message):
+    (tmp_path / "link.csv").hardlink_to(tmp_path / "in.csv")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, errors = run(line)
+    assert status != 0 and len(errors.splitlines()) == 1 and message in errors
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_no_other(run, tmp_path, monkeypatch):
+    def interrupted(self, suffix, out, provenance):
+        out.write(b"half")
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Output, "write", interrupted)
+    (tmp_path / "out.csv").write_text("old")
+    assert run("resample in.csv -o out.csv")[0] != 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
+    assert lines(tmp_path / "out.csv") == ["old"]
+
+
+def test_control_codes_in_labels_do_not_reach_the_terminal(run):
+    patients().replace("relapse", "\x1b[2J[bold]x").to_csv("in.csv", index=False)
+    _, out, _ = run("resample in.csv -o out.csv")
+    assert "\x1b" not in out and "[bold]x" in out
+
+
+def test_help_imports_no_heavy_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "smotecls_app", "resample", "--help"],
+        capture_output=True, text=True, check=True,
+    )  # fmt: skip
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "--keep-hard" in done.stdout and "typer" in imported
+    assert not imported & {"torch", "sklearn", "pandas", "streamlit"}

@@ -1,0 +1,53 @@
+import threading
+
+import pytest
+
+from smotecls_app import jobs, training
+from smotecls_app.jobs import MAX_WAITING, Job, Lane
+from smotecls_core.errors import Cancelled, InputError
+from smotecls_core.progress import SILENT
+from smotecls_core.recipe import Recipe
+from smotecls_core.tables.reading import read_table
+from tests.data import patients
+
+
+def endless(started):
+    def work(progress):
+        while not threading.Event().wait(0.01):
+            started.set()
+            progress(0.5, "Working")
+
+    return work
+
+
+def test_the_queue_is_bounded_and_cancelling_frees_it():
+    lane, started = Lane(), threading.Event()
+    first = lane.submit(Job(0, endless(started), lambda: True))
+    assert started.wait(10)
+    waiting = [lane.submit(Job(n, lambda _, n=n: n, lambda: True)) for n in range(MAX_WAITING)]
+    with pytest.raises(InputError, match="busy"):
+        lane.submit(Job("one more", lambda _: 0, lambda: True))
+    assert not any(job.outcome.done() for job in waiting)
+    first.cancel()
+    assert isinstance(first.outcome.exception(10), Cancelled)
+    assert [job.outcome.result(10) for job in waiting] == list(range(MAX_WAITING))
+
+
+def test_work_that_nobody_waits_for_stops(monkeypatch):
+    monkeypatch.setattr(jobs, "_GRACE_SECONDS", 0.05)
+    job = Lane().submit(Job(0, endless(threading.Event()), lambda: False))
+    assert isinstance(job.outcome.exception(10), Cancelled)
+
+
+def test_training_is_cached_by_content_and_settings_within_a_bound():
+    def table(frame, name="a.csv"):
+        return read_table(frame.to_csv(index=False).encode(), name)
+
+    frame, recipe = patients(200), Recipe.of(target="outcome", model={"steps": 2})
+    first = training.train(table(frame), recipe, SILENT)
+    assert training.train(table(frame, "b.csv"), recipe.replace(keep_hard=0.3), SILENT) is first
+    edited = frame.assign(age=frame["age"] + (frame.index == 7))
+    assert training.train(table(edited), recipe, SILENT) is not first
+    for seed in range(1, training.CACHE_ENTRIES):
+        training.train(table(frame), recipe.replace(seed=seed), SILENT)
+    assert training.train(table(frame), recipe, SILENT) is not first

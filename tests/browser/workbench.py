@@ -1,0 +1,155 @@
+"""Drives the page as a user would. The benchmarks use it too."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def launch_browser(playwright):
+    """Chromium from $CHROMIUM or the PATH, or else Playwright's own."""
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(
+        executable_path=next(filter(None, map(shutil.which, names)), None),
+        args=["--disable-gpu", "--disable-background-networking", "--disable-component-update"],
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def command():
+    """$SMOTECLS names another installation to test, such as that of a built wheel."""
+    installed = os.environ.get("SMOTECLS")
+    return [installed] if installed else [sys.executable, "-m", "smotecls_app"]
+
+
+@contextmanager
+def serving(folder):
+    """Yields the address and the process of `smotecls app`."""
+    line = [*command(), "app", "--no-browser", "--port", str(free_port())]
+    with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stdout.readline())[0], process
+        finally:
+            process.kill()
+
+
+class Workbench:
+    def __init__(self, browser, url, **options):
+        options.setdefault("viewport", {"width": 1440, "height": 900})
+        self.page = browser.new_page(**options)
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.requests, self.faults = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.goto(url)
+        self.uploader.wait_for(state="attached")
+
+    @property
+    def uploader(self):
+        return self.page.locator(".st-key-upload input[type=file]")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=re.compile(f"^{name}")).filter(visible=True)
+
+    def text(self, text):
+        return self.page.get_by_text(text).filter(visible=True)
+
+    def settle(self):
+        self.page.wait_for_timeout(150)
+        self.page.locator("[data-test-script-state=notRunning]").wait_for()
+
+    def upload(self, path):
+        self.uploader.set_input_files(path)
+        self.text(f"{Path(path).name}: ").wait_for()
+        self.settle()
+
+    def train(self):
+        self.button("Train").click()
+        self.wait_for_plot()
+
+    def wait_for_plot(self):
+        self.page.locator(".sc-panel").wait_for()
+        self.page.locator("canvas.sc-rare[width], .st-key-latent-after").wait_for()
+        self.settle()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+        self.settle()
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name)
+
+    def hold(self, name, share):
+        """Drags a slider there and keeps the button down."""
+        slider = self.slider(name)
+        slider.scroll_into_view_if_needed()
+        box, thumb = slider.bounding_box(), 18
+        start, end = (
+            box["x"] + thumb / 2 + at * (box["width"] - thumb)
+            for at in (float(slider.input_value()) / 100, share)
+        )
+        self.page.mouse.move(start, box["y"] + box["height"] / 2)
+        self.page.mouse.down()
+        self.page.mouse.move(end, box["y"] + box["height"] / 2, steps=4)
+
+    def drag(self, name, share):
+        self.hold(name, share)
+        self.page.mouse.up()
+
+    def lasso(self, left, top, right, bottom):
+        """Around a box given as shares of the plot area."""
+        self.page.get_by_role("button", name="Lasso Select").click()
+        area = self.page.locator("canvas.sc-rare").bounding_box()
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top + 0.02)]
+        for index, (x, y) in enumerate(corners):
+            self.page.mouse.move(
+                area["x"] + x * area["width"], area["y"] + y * area["height"], steps=3
+            )
+            if index == 0:
+                self.page.mouse.down()
+        self.page.mouse.up()
+
+    def counts(self):
+        shown = {
+            name: self.page.locator(f"[data-count={name}]").text_content()
+            for name in ("kept", "removed", "new", "total")
+        }
+        return {
+            name: int(re.findall(r"\d[\d,]*", text)[-1].replace(",", ""))
+            for name, text in shown.items()
+        }
+
+    def picture(self):
+        """The rare rows and thresholds, as they stand after the next frame."""
+        return self.page.evaluate(
+            """async () => {
+                await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+                return document.querySelector("canvas.sc-rare").toDataURL();
+            }"""
+        )
+
+    def zoom(self):
+        return self.page.evaluate("document.querySelector('.sc-graph').layout.xaxis.range")
+
+    def download(self, name="Download augmented"):
+        with self.page.expect_download() as download:
+            self.button(name).click()
+        return Path(download.value.path()).read_bytes()
