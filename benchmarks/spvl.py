@@ -8,7 +8,7 @@ Each fit is saved as it ends, so a stopped run goes on where it was. docs/spvl.m
 import argparse
 import time
 import warnings
-from collections.abc import Iterator
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
+from benchmarks.report import Record, resumable, show
 from smotecls_core import SPVLClassifier
 
 SEEDS = (0, 1, 2)
@@ -88,25 +89,28 @@ def splits(table: pd.DataFrame, seed: int) -> list[tuple[np.ndarray, np.ndarray]
     return list(StratifiedKFold(5, shuffle=True, random_state=seed).split(table, table.target))
 
 
-def missing_fits(path: Path, name: str, done: set[tuple]) -> Iterator[dict[str, Any]]:
-    table = pd.read_csv(path)
+@cache
+def _table(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path)
+
+
+def fit_folds(folder: Path, data: str, method: str, seed: int) -> list[Record]:
+    table = _table(folder / f"{data}.csv.gz")
     X, y = table.drop(columns=["split", "target"], errors="ignore"), table.target
-    methods = [*BEFORE_MLP, *(LATENT if name in ABLATED_SETS else ["SPVL"])]
-    for method, seed in product(reversed(methods), SEEDS):
-        for fold, (train, test) in enumerate(splits(table, seed)):
-            key = {"data": name, "method": method, "seed": seed, "fold": fold}
-            if tuple(key.values()) in done:
-                continue
-            started = time.perf_counter()
-            model = model_for(method, name, seed).fit(X.iloc[train], y.iloc[train])
-            seconds = time.perf_counter() - started
-            recalls = 100 * recall_score(y.iloc[test], model.predict(X.iloc[test]), average=None)
-            gm = recalls.prod() ** (1 / len(recalls))
-            yield key | {"acsa": recalls.mean(), "gm": gm, "seconds": seconds}
+    records = []
+    for train, test in splits(table, seed):
+        started = time.process_time()
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            model = model_for(method, data, seed).fit(X.iloc[train], y.iloc[train])
+        seconds = time.process_time() - started
+        recalls = 100 * recall_score(y.iloc[test], model.predict(X.iloc[test]), average=None)
+        gm = recalls.prod() ** (1 / len(recalls))
+        records.append({"acsa": recalls.mean(), "gm": gm, "processor seconds": seconds})
+    return records
 
 
-def summary(fits: pd.DataFrame, sets: tuple[str, ...], published: dict[str, str]) -> str:
-    """A Markdown table of ACSA/GM, with ACSA's standard deviation over the seeds."""
+def summary(fits: pd.DataFrame, sets: tuple[str, ...], published: dict[str, str]) -> pd.DataFrame:
+    """ACSA/GM, with ACSA's standard deviation over the seeds."""
     by_seed = fits.groupby(["method", "data", "seed"])[["acsa", "gm"]].mean()
     scores = by_seed.groupby(["method", "data"]).agg(
         acsa=("acsa", "mean"), spread=("acsa", "std"), gm=("gm", "mean")
@@ -114,40 +118,28 @@ def summary(fits: pd.DataFrame, sets: tuple[str, ...], published: dict[str, str]
     cells = {
         key: "{acsa:.1f}/{gm:.1f} (±{spread:.1f})".format(**row) for key, row in scores.iterrows()
     }
-    rows = [["", *sets], ["---"] * (len(sets) + 1)]
-    rows += [[method, *(cells.get((method, name), "") for name in sets)] for method in published]
-    rows += [[f"Published: {method}", *figures.split()] for method, figures in published.items()]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    rows = {method: [cells.get((method, name), "") for name in sets] for method in published}
+    rows |= {f"Published: {method}": figures.split() for method, figures in published.items()}
+    return pd.DataFrame(rows, index=sets).T
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="folder of NAME.csv.gz files")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
-    parser.add_argument("--results", type=Path, default=Path(__file__).parent / "results/spvl.csv")
+    parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    paths = {name: options.data / f"{name}.csv.gz" for name in options.sets}
-    if absent := [str(path) for path in paths.values() if not path.is_file()]:
-        parser.error(f"missing {', '.join(absent)}")
-
-    warnings.simplefilter("ignore", ConvergenceWarning)
-    results: Path = options.results
-    results.parent.mkdir(parents=True, exist_ok=True)
-    done = set()
-    if results.exists():
-        done = set(pd.read_csv(results).set_index(["data", "method", "seed", "fold"]).index)
-    for name, path in paths.items():
-        for fit in missing_fits(path, name, done):
-            pd.DataFrame([fit]).to_csv(results, mode="a", header=not results.exists(), index=False)
-            print(
-                "{data}, {method}, seed {seed}, fold {fold}: {acsa:.1f}".format(**fit), flush=True
-            )
-
-    fits = pd.read_csv(results)
-    print(summary(fits, SETS, PUBLISHED), end="\n\n")
-    print(summary(fits, ABLATED_SETS, PUBLISHED_ABLATION), end="\n\n")
-    print("Slowest SPVL fit, in seconds:")
-    print(fits[fits.method == "SPVL"].groupby("data").seconds.max().round(1).to_string())
+    main_table = product(options.sets, ["SPVL", *BEFORE_MLP], SEEDS)
+    ablation = product([name for name in options.sets if name in ABLATED_SETS], LATENT, SEEDS)
+    tasks = [
+        {"data": name, "method": method, "seed": seed}
+        for name, method, seed in [*main_table, *ablation]
+    ]
+    fits = resumable("spvl", partial(fit_folds, options.data), tasks, options.jobs)
+    show("ACSA/GM", summary(fits, SETS, PUBLISHED))
+    show("Ablation", summary(fits, ABLATED_SETS, PUBLISHED_ABLATION))
+    slowest = fits.query("method == 'SPVL'").groupby("data")[["processor seconds"]].max()
+    show("Slowest SPVL fit", slowest, digits=1)
 
 
 if __name__ == "__main__":

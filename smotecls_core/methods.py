@@ -13,7 +13,7 @@ from smotecls_core.recipe import Method, Recipe
 from smotecls_core.resampling import Resampling
 from smotecls_core.selection import NO_PINS, Pins, Selection, select
 from smotecls_core.settings import ModelSettings, Variant
-from smotecls_core.strategy import check_growable, shortfalls, smaller_classes, target_sizes
+from smotecls_core.strategy import rows_to_add, smaller_classes, target_sizes
 from smotecls_core.synthesis import Smote, synthesise
 
 SAMPLER_NAMES: dict[Method, str] = {
@@ -85,9 +85,7 @@ class Learned:
 
 
 def learn(dataset: Dataset, recipe: Recipe, progress: Progress = SILENT) -> Learned:
-    # What is bound to fail should fail before the wait.
-    for code in shortfalls(_targets(dataset, recipe), dataset.codes):
-        check_growable(dataset.classes[code], dataset.sizes[code])
+    rows_to_add(dataset, _targets(dataset, recipe))  # refuses a one-row class before the wait
     if recipe.filters:
         variant = cast(Variant, recipe.method)
         return Learned(

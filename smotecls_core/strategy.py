@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
 from smotecls_core.tables.limits import check_output_size
 
@@ -42,17 +43,18 @@ def target_sizes(strategy: Strategy, sizes: np.ndarray, columns: int) -> dict[in
     return targets
 
 
-def shortfalls(targets: Mapping[int, int], codes: np.ndarray) -> dict[int, int]:
-    """New rows needed by each targeted class that is short, given the `codes` of the kept rows."""
-    sizes = np.bincount(codes, minlength=max(targets, default=0) + 1)
-    return {
-        code: int(wanted - sizes[code]) for code, wanted in targets.items() if wanted > sizes[code]
+def rows_to_add(
+    dataset: Dataset, targets: Mapping[int, int], kept: np.ndarray | slice = slice(None)
+) -> dict[int, int]:
+    """New rows needed by each targeted class that is short, when only the `kept` rows stay."""
+    sizes = np.bincount(dataset.codes[kept], minlength=len(dataset.classes))
+    lacking = {
+        code: int(size - sizes[code]) for code, size in targets.items() if size > sizes[code]
     }
-
-
-def check_growable(name: str, size: int) -> None:
-    if size < 2:
-        raise InputError(
-            f"Class {name!r} has only one row, and new rows need two to come from. "
-            "Correct or remove that row, or merge the class with another."
-        )
+    for code in lacking:
+        if dataset.sizes[code] < 2:
+            raise InputError(
+                f"Class {dataset.classes[code]!r} has only one row, and new rows need two to come "
+                "from. Correct or remove that row, or merge the class with another."
+            )
+    return lacking

@@ -12,7 +12,7 @@ from smotecls_core.latent.neighbours import nearest
 from smotecls_core.resampling import Resampling
 from smotecls_core.selection import Selection, check_parents
 from smotecls_core.settings import Oversampler, Variant
-from smotecls_core.strategy import check_growable, shortfalls
+from smotecls_core.strategy import rows_to_add
 from smotecls_core.tables.blending import blend
 
 _BORDER_NEIGHBOURS = {"borderline": 10, "adasyn": 5}
@@ -55,8 +55,7 @@ def synthesise(
     check_parents(dataset, selection)
     rng = np.random.default_rng([seed, 1])
     pairs = [np.empty((2, 0), dtype=np.intp)]
-    for code, count in shortfalls(targets, dataset.codes[selection.kept]).items():
-        check_growable(dataset.classes[code], dataset.sizes[code])
+    for code, count in rows_to_add(dataset, targets, selection.kept).items():
         parents = np.flatnonzero(selection.trusted & (dataset.codes == code))
         appeal = np.ones(len(parents))
         if code in inspections and inspections[code].judged:

@@ -13,7 +13,7 @@ from smotecls_core.evaluation.names import CURRENT, NONE, TUNED
 from smotecls_core.methods import SAMPLER_NAMES, learn
 from smotecls_core.recipe import Recipe
 from smotecls_core.resampling import Resampling
-from smotecls_core.strategy import shortfalls, target_sizes
+from smotecls_core.strategy import rows_to_add, target_sizes
 
 Rows = tuple[np.ndarray, np.ndarray]  # encoded features, and class codes
 Contender = Callable[[Dataset, Recipe], Rows]
@@ -49,7 +49,7 @@ def _ours(method: str, train: Dataset, recipe: Recipe) -> Rows:
 
 def _imblearn(make: Callable[..., Any], train: Dataset, recipe: Recipe) -> Rows:
     targets = target_sizes(recipe.ratio, train.sizes, train.matrix.shape[1])
-    short = {code: targets[code] for code in shortfalls(targets, train.codes)}
+    short = {code: targets[code] for code in rows_to_add(train, targets)}
     if not short:
         return _untouched(train, recipe)
     neighbours = int(np.clip(train.sizes[list(short)].min() - 1, 1, 5))

@@ -20,27 +20,17 @@ def as_rows(images: Tensor) -> Tensor:
 
 
 class ImageEncoder(nn.Module):
-    def __init__(
-        self,
-        shape: ImageShape,
-        outputs: int,
-        generator: torch.Generator,
-        width: int = 32,
-        deep: int = 1,
-        hidden: int = 128,
-    ) -> None:
+    def __init__(self, shape: ImageShape, outputs: int, generator: torch.Generator) -> None:
         super().__init__()
         self.shape = shape
         halvings, grid = _pyramid(shape)
+        width = 32
         layers = _block(shape[2], width, generator, kernel=5, stride=2)
-        if deep > 1:
-            layers += _block(width, width, generator)
         for stage in range(1, halvings):
             layers += _block(width if stage == 1 else 2 * width, 2 * width, generator, stride=2)
-        if deep > 0:
-            layers += _block(2 * width, 2 * width, generator)
+        layers += _block(2 * width, 2 * width, generator)
         self.convolutions = nn.Sequential(*layers)
-        self.head = mlp([2 * width * math.prod(grid), hidden, outputs], generator)
+        self.head = mlp([2 * width * math.prod(grid), 128, outputs], generator)
 
     def forward(self, rows: Tensor) -> Tensor:
         return self.head(as_rows(self.convolutions(as_images(rows, self.shape))))

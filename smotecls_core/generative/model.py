@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from smotecls_core.dataset import Dataset
-from smotecls_core.errors import InputError
 from smotecls_core.generative.autoencoder import Autoencoder
 from smotecls_core.generative.points import Points, representatives
 from smotecls_core.generative.spaces import Space
 from smotecls_core.latent.neighbours import nearest
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.resampling import Resampling
+from smotecls_core.strategy import rows_to_add
 from smotecls_core.tables.features import Features
 
 
@@ -75,17 +75,3 @@ class GenerativeModel:
         for start in range(0, len(rows), piece):
             progress(start / len(rows), "Drawing new rows")
             rows[start : start + piece] = draw(min(piece, len(rows) - start))
-
-
-def rows_to_add(dataset: Dataset, targets: dict[int, int]) -> dict[int, int]:
-    """How many rows each class lacks, for the classes that lack any."""
-    lacking = {code: wanted - int(dataset.sizes[code]) for code, wanted in sorted(targets.items())}
-    counts = {code: count for code, count in lacking.items() if count > 0}
-    for code in counts:
-        if dataset.sizes[code] < 2:
-            found = "only one row" if dataset.sizes[code] else "no rows"
-            raise InputError(
-                f"Class {dataset.classes[code]!r} has {found}, and new rows need at least two. "
-                "Add rows of that class, or leave it out."
-            )
-    return counts

@@ -13,7 +13,8 @@ Layer = TypeVar("Layer", nn.Linear, nn.Conv2d, nn.ConvTranspose2d)
 
 def seeded(kind: type[Layer], generator: torch.Generator, *args: Any, **kwargs: Any) -> Layer:
     """A layer with torch's usual starting weights, on the generator's device."""
-    layer = kind(*args, **kwargs | {"device": "meta"})
+    kwargs["device"] = "meta"
+    layer = kind(*args, **kwargs)
     bound = 1 / math.sqrt(layer.weight[0].numel())
     for name, blank in list(layer.named_parameters()):
         values = torch.empty(blank.shape, device=generator.device)

@@ -1,6 +1,7 @@
 """What the samplers that decode new rows from a network share."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -13,12 +14,14 @@ from smotecls_core.generative.autoencoder import Autoencoder
 from smotecls_core.generative.batches import Batches
 from smotecls_core.generative.devices import generator_on
 from smotecls_core.generative.layout import Layout
-from smotecls_core.generative.model import GenerativeModel, rows_to_add
+from smotecls_core.generative.model import GenerativeModel
 from smotecls_core.generative.points import Points
 from smotecls_core.generative.spaces import Space
+from smotecls_core.latent.training import one_torch_thread
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.resampling import Resampling
 from smotecls_core.samplers.base import TableSampler
+from smotecls_core.strategy import rows_to_add
 
 
 class GenerativeSampler(TableSampler):
@@ -61,7 +64,9 @@ class GenerativeSampler(TableSampler):
         space = self._space(dataset)
         network = self._network(space.layout, generator)
         batches = Batches(space.matrix, dataset.codes, generator)
-        losses = network.fit(batches, self.steps or network.default_steps, progress.part(0, 0.95))
+        steps = self.steps or network.default_steps
+        with nullcontext() if space.layout.image_shape else one_torch_thread():
+            losses = network.fit(batches, steps, progress.part(0, 0.95))
         points = Points(network.embed(space.matrix, progress.part(0.95, 1)), dataset.codes)
         return GenerativeModel(dataset, space, network, losses, points)
 

@@ -119,9 +119,8 @@ def test_a_title_and_totals_change_no_row_and_are_mentioned(run, tmp_path):
 
 def test_each_class_takes_its_own_share(run):
     four_classes().to_csv("in.csv", index=False)
-    run(
-        "resample in.csv -o out.csv --keep-easy mid=0.5 --keep-easy small=1 --keep-hard 1 --removed r.csv"
-    )
+    shares = "--keep-easy mid=0.5 --keep-easy small=1 --keep-hard 1"
+    run(f"resample in.csv -o out.csv {shares} --removed r.csv")
     assert set(pd.read_csv("r.csv")["label"]) == {"mid"}
 
 

@@ -35,7 +35,7 @@ def test_upload_drag_and_download(trained, source):
     bench.page.get_by_role("button", name="Zoom out").click()
     zoomed = bench.zoom()
 
-    for name, share in (("τ1", 0.7), ("τ2", 0.15), ("τ2", 0.9)):
+    for name, share in (("τ1", 0.7), ("τ2", 0.5), ("τ2", 0.9)):
         picture, counts = bench.picture(), bench.counts()
         bench.hold(name, share)
         assert bench.picture() != picture and bench.counts() != counts

@@ -34,10 +34,12 @@ def test_the_table_the_legend_and_hover_reach_the_plot(trained):
         """() => {
             const canvas = document.querySelector("canvas.sc-rare");
             canvas.scrollIntoView();
-            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const { width, height } = canvas;
+            const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
             const found = [];
             for (let at = 0; at < data.length; at += 4)
-                if (data[at] > 220 && Math.abs(data[at + 1] - 159) < 8 && data[at + 2] < 9) found.push(at / 4);
+                if (data[at] > 220 && Math.abs(data[at + 1] - 159) < 8 && data[at + 2] < 9)
+                    found.push(at / 4);
             const mean = (of) => found.reduce((sum, at) => sum + of(at), 0) / found.length;
             const { left, top } = canvas.getBoundingClientRect();
             return [left + mean((at) => at % canvas.width), top + mean((at) => at / canvas.width)];
@@ -181,7 +183,8 @@ def test_spvl_shows_before_and_after_and_its_images(visit, tmp_path):
     digits = load_digits(as_frame=True).frame.query("target < 3").astype(int)
     digits[(digits["target"] == 0) | (digits.index < 300)].to_csv(tmp_path / "d.csv", index=False)
     (tmp_path / "r.json").write_text(
-        '{"version": 1, "target": "target", "method": "spvl", "image_shape": [8, 8], "model": {"steps": 20}}'
+        '{"version": 1, "target": "target", "method": "spvl", '
+        '"image_shape": [8, 8], "model": {"steps": 20}}'
     )
     bench = visit()
     bench.upload(tmp_path / "d.csv")

@@ -90,7 +90,10 @@ class Workbench:
         self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        box = self.page.get_by_role("combobox", name=label)
+        box.scroll_into_view_if_needed()
+        self.settle()  # a scroll that is still under way would close the list
+        box.click()
         self.page.get_by_role("option", name=option).click()
         self.settle()
 

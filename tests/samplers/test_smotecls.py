@@ -72,7 +72,7 @@ def test_the_paper_variant_keeps_the_densest_90_and_60_percent():
     sampler = SMOTECLS(variant="paper", random_state=0)
     sampler.fit_resample(X, y)
     for group, share, centre in (("easy_minority", 0.9, (1, -1)), ("hard_minority", 0.6, (-1, -1))):
-        rows = sampler.inspection_.query("group == @group")
+        rows = sampler.inspection_[sampler.inspection_["group"] == group]
         points = rows[["z1", "z2"]].to_numpy().T
         assert rows["density"].to_numpy() == pytest.approx(gaussian_kde(points)(points), rel=1e-4)
         assert rows["kept"].sum() == np.ceil(share * len(rows))

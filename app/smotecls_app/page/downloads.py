@@ -11,7 +11,7 @@ from smotecls_app.page.view import View
 from smotecls_app.page.widgets import show_error
 from smotecls_core.errors import InputError
 from smotecls_core.selection import check_parents
-from smotecls_core.strategy import check_growable, shortfalls
+from smotecls_core.strategy import rows_to_add
 from smotecls_core.tables.workbooks import check_fits_excel
 from smotecls_core.workflow import Output
 
@@ -79,10 +79,8 @@ def _check(view: View) -> None:
     """Raise now what building the file would raise, since a download cannot show an error."""
     dataset, prepared = view.dataset, view.trained.prepared
     check_parents(dataset, view.selection)
-    kept = dataset.codes[view.selection.kept]
-    short = shortfalls(view.trained.learned.targets(view.recipe), kept)
-    for code in short:
-        check_growable(dataset.classes[code], dataset.sizes[code])
-    rows = len(kept) + sum(short.values()) + int((prepared.labels.codes < 0).sum())
+    kept = view.selection.kept
+    added = rows_to_add(dataset, view.trained.learned.targets(view.recipe), kept)
+    rows = int(kept.sum() + (prepared.labels.codes < 0).sum()) + sum(added.values())
     if view.state.suffix == ".xlsx":
         check_fits_excel(rows, prepared.table.cells.shape[1] + 4 * view.recipe.provenance)

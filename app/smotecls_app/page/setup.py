@@ -35,7 +35,7 @@ _WHY_SET_ASIDE = (
 
 def show_setup(state: State) -> None:
     if TRAIN in state.jobs and (outcome := state.jobs[TRAIN].outcome).done():
-        state.trained = None if outcome.exception() else follow(state, TRAIN)
+        state.trained = None if outcome.exception() else outcome.result()
     if state.trained:
         state.jobs.pop(TRAIN, None)
     table = state.table
@@ -62,7 +62,8 @@ def show_setup(state: State) -> None:
         if state.error:
             show_error(state.error)
             state.error = None
-        follow(state, TRAIN)
+        if follow(state, TRAIN):
+            st.rerun()  # it ended during this run
         if state.unconfirmed:
             _ask_before_moving_test_rows(state)
 
