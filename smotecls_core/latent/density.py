@@ -63,8 +63,10 @@ def _exact(points: np.ndarray, weights: np.ndarray, queries: np.ndarray) -> np.n
 
 def _binned(points: np.ndarray, weights: np.ndarray, queries: np.ndarray) -> np.ndarray:
     """Spread the weights over a grid, smooth it one axis at a time, and read the queries off."""
-    low = np.array([axis.min() for axis in points.T]) - 5
-    cell = (np.array([axis.max() for axis in points.T]) + 5 - low) / (_BINS - 1)
+    axes = list(zip(points.T, queries.T, strict=True))
+    low = np.array([min(own.min() - 5, asked.min()) for own, asked in axes])
+    high = np.array([max(own.max() + 5, asked.max()) for own, asked in axes])
+    cell = (high - low) / (_BINS - 1)
     fraction, corner = np.modf((points - low) / cell)
     first = (corner @ [_BINS, 1]).astype(np.intp)
     grid = np.zeros(_BINS**2)
@@ -77,7 +79,7 @@ def _binned(points: np.ndarray, weights: np.ndarray, queries: np.ndarray) -> np.
     smooth = along_x @ grid.reshape(_BINS, _BINS) @ along_y
     # Gaussian tails are nearly straight in the logarithm, and the tails are where we cut.
     logs = np.log(np.maximum(smooth, _FLOOR))
-    return np.exp(map_coordinates(logs, ((queries - low) / cell).T, order=1, cval=np.log(_FLOOR)))
+    return np.exp(map_coordinates(logs, ((queries - low) / cell).T, order=1, mode="nearest"))
 
 
 def _kernel(squared: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
-Layer = TypeVar("Layer", nn.Linear, nn.Conv2d, nn.ConvTranspose2d)
+Layer = TypeVar("Layer", nn.Linear, nn.Conv2d)
 
 
 def seeded(kind: type[Layer], generator: torch.Generator, *args: Any, **kwargs: Any) -> Layer:

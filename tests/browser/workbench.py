@@ -43,7 +43,7 @@ def serving(folder):
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0], process
         finally:
-            process.kill()
+            process.terminate()
 
 
 class Workbench:

@@ -69,12 +69,12 @@ class Scene:
             data["pools"].append({"rows": len(pool.rows), "colour": palette.COLOURS[group]})
             levels.append(np.zeros(1))
             if len(pool.rows):
-                surface = Surface.of(planes[group], _MOVING_GRID)
+                levels[index] = contour_levels(pool, planes[group], projected)
+                surface = Surface.of(planes[group], _MOVING_GRID, levels[index][-1])
                 data["pools"][index] |= {"x": surface.x.tolist(), "y": surface.y.tolist()}
                 data[f"surface{index}"] = pd.DataFrame(
                     {"log": np.log(surface.density).ravel().astype(np.float32)}
                 )
-                levels[index] = contour_levels(pool, planes[group], projected)
         return cls(data, rare, levels)
 
 

@@ -37,13 +37,13 @@ export function traces(scene, colours) {
 
 export function layout(scene, colours, ranges) {
   const axis = (index) => ({
-    title: { text: scene.axes[index], standoff: 4 }, range: [...ranges[index]], zeroline: false,
+    title: { text: scene.axes[index], standoff: 10 }, automargin: true, range: [...ranges[index]], zeroline: false,
     gridcolor: "rgba(128, 128, 128, 0.12)", linecolor: "rgba(128, 128, 128, 0.4)", mirror: true,
   });
   return {
     xaxis: axis(0),
     yaxis: axis(1),
-    margin: { l: 46, r: 34, t: 10, b: 38 },
+    margin: { l: 52, r: 34, t: 10, b: 46 },
     paper_bgcolor: "rgba(0, 0, 0, 0)",
     plot_bgcolor: "rgba(0, 0, 0, 0)",
     font: { color: colours.text, family: colours.font, size: 13 },
