@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
+import numpy as np
+
 import smotecls_core
 from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
@@ -39,6 +41,12 @@ class Learned:
     def nbytes(self) -> int:
         parts = [self.generator] if self.generator else self.inspections.values()
         return self.dataset.matrix.nbytes + sum(part.nbytes for part in parts)
+
+    def losses(self, code: int | None) -> np.ndarray:
+        """The loss at each training step, for that class or else the rarest."""
+        if self.generator:
+            return self.generator.losses
+        return self.inspections[next(iter(self.inspections)) if code is None else code].losses
 
     def targets(self, recipe: Recipe) -> dict[int, int]:
         return _targets(self.dataset, recipe)

@@ -47,7 +47,8 @@ def _judge(auprc: pd.DataFrame) -> str:
 def summary(scores: pd.DataFrame) -> pd.DataFrame:
     """A row per classifier and method, as text: mean ± standard deviation, or why it failed."""
     records = []
-    for (classifier, method), rows in scores.groupby(["classifier", "method"], sort=False):
+    by_classifier = pd.concat([rows for _, rows in scores.groupby("classifier", sort=False)])
+    for (classifier, method), rows in by_classifier.groupby(["classifier", "method"], sort=False):
         errors = rows["error"].dropna()
         record = {"Classifier": CLASSIFIERS[str(classifier)], "Method": METHODS.get(method, method)}
         for metric, title in METRICS.items():

@@ -102,7 +102,7 @@ def test_training_stops_on_cancel_on_another_upload_and_on_closing(visit, source
 
     bench = visit()
     bench.upload(source)
-    bench.button("Load a recipe").click()
+    bench.text("Load a recipe").click()
     bench.page.locator(".st-key-recipe-file input").set_input_files(endless)
     bench.text("Training the network").wait_for()
     bench.button("Cancel").click()
@@ -113,7 +113,7 @@ def test_training_stops_on_cancel_on_another_upload_and_on_closing(visit, source
     assert bench.counts()["total"] < 600
 
     bench.text("Data and settings").click()
-    bench.button("Load a recipe").click()
+    bench.text("Load a recipe").click()
     bench.page.locator(".st-key-recipe-file input").set_input_files(endless)
     bench.text("Training the network").wait_for()
     bench.page.close()
@@ -166,12 +166,11 @@ def test_four_latent_axes_are_shown_as_a_projection(visit, source):
     bench = visit()
     bench.upload(source)
     bench.text("As in the paper").click()
-    bench.button("Model settings").click()
+    bench.text("Model settings").click()
     for label, value in (("Latent size", "4"), ("Training steps", "50")):
         bench.page.get_by_role("spinbutton", name=label).fill(value)
         bench.page.get_by_role("spinbutton", name=label).press("Enter")
         bench.settle()
-    bench.page.keyboard.press("Escape")
     bench.train()
     expect(bench.text("This is a projection")).to_be_visible()
     bench.choose("Latent axes", "z3 and z4")
@@ -188,7 +187,7 @@ def test_spvl_shows_before_and_after_and_its_images(visit, tmp_path):
     )
     bench = visit()
     bench.upload(tmp_path / "d.csv")
-    bench.button("Load a recipe").click()
+    bench.text("Load a recipe").click()
     bench.page.locator(".st-key-recipe-file input").set_input_files(tmp_path / "r.json")
     bench.wait_for_plot()
     expect(bench.text("imbalance factor 0.00")).to_be_visible()

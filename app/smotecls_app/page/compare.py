@@ -77,7 +77,7 @@ def show_compare(view: View) -> None:
         if comparison is not None:
             _show_comparison(view, comparison)
     if view.recipe.filters:
-        st.divider()
+        st.subheader("Which thresholds work best?", anchor=False)
         judge = st.selectbox(
             "Classifier for the map", CLASSIFIERS, 1, CLASSIFIERS.__getitem__, width=240
         )

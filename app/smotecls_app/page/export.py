@@ -1,11 +1,7 @@
 """Output options, the recipe, and the same run as code."""
 
-import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
-from smotecls_app.page import palette
-from smotecls_app.page.charts import show_chart
 from smotecls_app.page.downloads import file_name
 from smotecls_app.page.snippets import command_line, python_code
 from smotecls_app.page.view import View
@@ -38,11 +34,6 @@ def show_export(view: View) -> None:
         )  # fmt: skip
         for note in prepared.notes(recipe):
             show_text(note)
-        losses = view.inspection.losses if recipe.filters else view.trained.learned.generator.losses
-        with st.expander("Training loss"):
-            steps = np.arange(len(losses))[:: 1 + len(losses) // 1000]
-            curve = go.Scatter(x=steps + 1, y=losses[steps], line_color=palette.BLUE)
-            show_chart(go.Figure(curve), "loss", "Step", "Loss", height=260)
 
     with replay:
         assert state.table is not None

@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from smotecls_app.page.palette import GROUP_TITLES
+from smotecls_app.page.charts import show_chart
+from smotecls_app.page.palette import BLUE, GROUP_TITLES
 from smotecls_app.page.state import State
 from smotecls_app.page.widgets import bound, choice, guarded, setting
 from smotecls_core.latent.prior import LAYOUTS
@@ -34,7 +37,7 @@ _ABLATIONS = {
 
 
 def show_model_settings(state: State, table: Table) -> None:
-    left, right = st.container(width=560).columns(2)
+    left, right = st.columns(2)
     with left:
         setting(state, st.number_input, "Seed", "seed", min_value=0, max_value=MAX_SEED)
         setting(
@@ -53,6 +56,14 @@ def show_model_settings(state: State, table: Table) -> None:
                 options=list(table.cells.columns), index=None, placeholder="Single rows",
                 help="Rows that share this column's value stay on one side of the split.",
             )  # fmt: skip
+    if state.trained:
+        _show_loss(state.trained.learned.losses(state.shown_class))
+
+
+def _show_loss(losses: np.ndarray) -> None:
+    steps = np.arange(len(losses))[:: 1 + len(losses) // 1000]
+    curve = go.Scatter(x=steps + 1, y=losses[steps], line_color=BLUE)
+    show_chart(go.Figure(curve), "loss", "Training step", "Loss", height=240)
 
 
 def _show_latent_settings(state: State, left: DeltaGenerator, right: DeltaGenerator) -> None:

@@ -100,10 +100,12 @@ def _show_table(state: State, table: Table) -> None:
             disabled=not usable or state.trained is not None or running(state, TRAIN),
             on_click=guarded(state, state.start_training),
         )
-        with st.popover("Model settings", key="model-settings", on_change="rerun") as panel:
+        with st.expander("Model settings", key="model-settings", on_change="rerun") as panel:
             if panel.open:
                 show_model_settings(state, table)
-        with st.popover("Load a recipe", key="recipe-loader", on_change="rerun") as panel:
+        with st.expander(
+            "Load a recipe", key="recipe-loader", on_change="rerun", width=300
+        ) as panel:
             if panel.open:
                 st.file_uploader(
                     "A recipe saved from this page or the command line",

@@ -96,7 +96,9 @@ def _show_table(view: View, rows: np.ndarray, chosen: np.ndarray) -> None:
         column_config={
             "Doubt": st.column_config.ProgressColumn(
                 format="%.2f", min_value=0, max_value=1, width=110
-            )
+            ),
+            # The grid measures a column once, before the sliders have brought longer fates.
+            "Fate": st.column_config.TextColumn(width=125),
         },
     )
 

@@ -54,13 +54,13 @@ export function layout(scene, colours, ranges) {
   };
 }
 
-/** Axis ranges that hold every row and centre. */
+/** Axis ranges that hold every row and centre, with room for the contours. */
 export function fullRanges(scene, rows) {
   return [rows.x, rows.y].map((values, axis) => {
     const centres = scene.groups.map(({ centre }) => centre[axis]);
-    const low = values.reduce((a, b) => Math.min(a, b), Math.min(...centres) - 0.5);
-    const high = values.reduce((a, b) => Math.max(a, b), Math.max(...centres) + 0.5);
-    const margin = 0.06 * (high - low);
+    const low = values.reduce((a, b) => Math.min(a, b), Math.min(...centres) - 0.3);
+    const high = values.reduce((a, b) => Math.max(a, b), Math.max(...centres) + 0.3);
+    const margin = 0.12 * (high - low);
     return [low - margin, high + margin];
   });
 }

@@ -135,7 +135,7 @@ function refresh() {
   panel.total.textContent = `Counts for the class “${data.label}”. The download has ${count(total)} rows.`;
   panel.advice.textContent = data.advice ? `Why these suggestions: ${data.advice}` : "";
   panel.truth.textContent = data.trueNoise
-    ? `Noise caught: ${sums.caught} of ${data.trueNoise} · Good rows lost: ` +
+    ? `Noise caught: ${sums.caught} of ${data.trueNoise}\nGood rows lost: ` +
       `${data.rows - sums.trusted - sums.caught} of ${data.rows - data.trueNoise}`
     : "";
 
