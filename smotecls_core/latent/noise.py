@@ -24,6 +24,9 @@ _EDGES = np.linspace(-2, 2.5, 19)
 # The chance of being noise above which a row goes, at weak and at strong separation. Where the
 # classes overlap, the estimate is less sure and a mistake costs more good rows.
 _SEPARATIONS, _REMOVE_ABOVE = (0.75, 0.9), (0.7, 0.4)
+# A small class that overlaps can look like a mixture by chance, so unless it separates well,
+# nothing goes until clean labels are all but ruled out.
+_SURE_SEPARATIONS, _MOST_CHANCE_CLEAN = (0.9, 0.95), (0.02, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,8 @@ def estimate_noise(scores: np.ndarray, minority: np.ndarray, fitted: np.ndarray)
     separation = float((posterior * ndtr(_SHIFTS / np.hypot(1, _SPREADS))).sum())
     bar = np.interp(separation, _SEPARATIONS, _REMOVE_ABOVE)
     suspect = minority & (np.interp(quantiles, middles, noise_by_bin) > bar)
-    if (minority & ~suspect).sum() < _MIN_ROWS_LEFT:
+    may_be_clean = posterior[0].sum() > np.interp(separation, _SURE_SEPARATIONS, _MOST_CHANCE_CLEAN)
+    if may_be_clean or (minority & ~suspect).sum() < _MIN_ROWS_LEFT:
         suspect[:] = False
 
     shift = float((posterior * _SHIFTS).sum())
