@@ -57,6 +57,7 @@ class Lane:
 
     def __init__(self) -> None:
         self._waiting: deque[Job] = deque()
+        self._running: Job | None = None
         self._changed = threading.Condition()
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -69,14 +70,22 @@ class Lane:
             self._changed.notify()
         return job
 
+    def clear(self) -> None:
+        """Cancel everything, and return once the running job has ended."""
+        with self._changed:
+            self._waiting.clear()
+            running = self._running
+        if running:
+            running.cancel()
+            running.outcome.exception()
+
     def _work(self) -> None:
         while True:
-            self._next().run()
-
-    def _next(self) -> Job:
-        with self._changed:
-            self._changed.wait_for(lambda: self._waiting)
-            return self._waiting.popleft()
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting)
+                self._running = self._waiting.popleft()
+            self._running.run()
+            self._running = None
 
 
 # A long comparison must not hold up anyone's training.

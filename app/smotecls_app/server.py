@@ -19,12 +19,30 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from smotecls_app.jobs import ANALYSIS, TRAINING
 from smotecls_app.page import report_fault, show_page
 from smotecls_core.errors import InputError
 from smotecls_core.tables.limits import MAX_BYTES
 
 _PORTS = range(8501, 8601)
 _CONTENT_POLICY = "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'"
+_SETTINGS = {
+    "server.baseUrlPath": "",
+    "server.headless": True,
+    "server.enableAgentApi": False,
+    "server.fileWatcherType": "none",
+    "server.maxUploadSize": MAX_BYTES // 2**20,
+    "browser.gatherUsageStats": False,
+    "logger.hideWelcomeMessage": True,
+    "logger.level": "warning",
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    # With torch loaded, a collection after every rerun takes longer than the rerun.
+    "runner.postScriptGC": False,
+    "theme.light.primaryColor": "#0067a5",
+    "theme.dark.primaryColor": "#2b7fc0",
+}
 
 
 class OwnPageOnly:
@@ -79,27 +97,12 @@ def serve(host: str, port: int | None, other_names: Sequence[str], open_browser:
     )
     announce = (reachable, port, url, open_browser)
     threading.Thread(target=_announce, args=announce, daemon=True).start()
-    app.run(
-        config={
-            "server.address": host,
-            "server.port": port,
-            "server.baseUrlPath": "",
-            "server.headless": True,
-            "server.enableAgentApi": False,
-            "server.fileWatcherType": "none",
-            "server.maxUploadSize": MAX_BYTES // 2**20,
-            "browser.gatherUsageStats": False,
-            "logger.hideWelcomeMessage": True,
-            "logger.level": "warning",
-            "client.showErrorDetails": "none",
-            "client.showErrorLinks": False,
-            "client.toolbarMode": "viewer",
-            # With torch loaded, a collection after every rerun takes longer than the rerun.
-            "runner.postScriptGC": False,
-            "theme.light.primaryColor": "#0067a5",
-            "theme.dark.primaryColor": "#2b7fc0",
-        }
-    )
+    try:
+        app.run(config={"server.address": host, "server.port": port, **_SETTINGS})
+    finally:
+        # Python would otherwise wait at exit for a comparison whose workers are gone.
+        for lane in (ANALYSIS, TRAINING):
+            lane.clear()
 
 
 def _free_port(host: str, ports: Sequence[int]) -> int:

@@ -99,4 +99,4 @@ def _plain_slider_step(browser: Browser) -> float:
             page.get_by_text("keep 100%").wait_for()
             return statistics.median(seconds(partial(step, share)) for share in range(99, 92, -1))
         finally:
-            server.terminate()
+            server.kill()

@@ -51,3 +51,13 @@ def test_training_is_cached_by_content_and_settings_within_a_bound():
     for seed in range(1, training.CACHE_ENTRIES):
         training.train(table(frame), recipe.replace(seed=seed), SILENT)
     assert training.train(table(frame), recipe, SILENT) is not first
+
+
+def test_clearing_a_lane_ends_its_work():
+    lane, started = Lane(), threading.Event()
+    running, waiting = (lane.submit(Job(n, endless(started), lambda: True)) for n in range(2))
+    assert started.wait(10)
+    lane.clear()
+    assert running.outcome.done()
+    assert lane.submit(Job(2, lambda _: "free", lambda: True)).outcome.result(10) == "free"
+    assert waiting.step.startswith("Waiting")
