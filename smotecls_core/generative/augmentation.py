@@ -12,15 +12,19 @@ from smotecls_core.latent.neighbours import nearest
 _GAP_ROWS = 1000
 
 
-def neighbour_gap(matrix: np.ndarray, rng: np.random.Generator) -> float:
-    """How far a typical row is from its nearest neighbour, per column."""
+def neighbour_gap(matrix: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """How far a typical row is from its nearest neighbour, per column.
+
+    It is 0 for flags and category slots, whose one step any useful noise would drown.
+    """
     rows = matrix[rng.permutation(len(matrix))[:_GAP_ROWS]]
     gaps = rows - rows[nearest(rows, rows, 2)[:, -1]]
-    return float(np.median(np.sqrt(np.square(gaps).mean(axis=1))))
+    measured = rows.min(axis=0) < 0  # measured columns are centred, and the others lie in 0..1
+    return np.median(np.sqrt(np.square(gaps).mean(axis=1))) * measured
 
 
-def jitter(rows: Tensor, strength: float, generator: torch.Generator) -> Tensor:
-    """Add Gaussian noise with this standard deviation."""
+def jitter(rows: Tensor, strength: Tensor, generator: torch.Generator) -> Tensor:
+    """Add Gaussian noise with this standard deviation in each column."""
     return rows + strength * torch.randn(rows.shape, generator=generator, device=rows.device)
 
 

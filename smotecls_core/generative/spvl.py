@@ -85,7 +85,7 @@ class SPVLNetwork(Autoencoder):
         self.oversampler = OVERSAMPLERS[oversampler]
         self.adds_rows = self.oversampler is not None
         self.classifier = mlp([self.latent_size, _CLASSIFIER_WIDTH, layout.classes], generator)
-        self.noise = 0.0
+        self.noise = torch.zeros(())
 
     def build(self, generator: torch.Generator, conditions: int = 0) -> None:
         if shape := self.layout.image_shape:
@@ -122,7 +122,8 @@ class SPVLNetwork(Autoencoder):
         """Rounds of VAE steps, each followed by oversampling and the classifier's steps."""
         rng = np.random.default_rng(batches.generator.initial_seed())
         if not self.layout.image_shape:
-            self.noise = self.settings.augmentation * neighbour_gap(batches.matrix, rng)
+            noise = self.settings.augmentation * neighbour_gap(batches.matrix, rng)
+            self.noise = torch.tensor(noise, dtype=torch.float32, device=batches.generator.device)
         round_length = max(_STEPS_PER_ROUND, math.ceil(steps / _MOST_ROUNDS))
         rounds = progress.part(0, 0.95)
 

@@ -37,3 +37,10 @@ def test_it_learns_from_text_and_accepts_gaps_and_unseen_levels():
 def test_a_saved_model_does_not_hold_the_training_rows():
     X, y = gaussians((20_000, 25), seed=0)
     assert len(pickle.dumps(SPVLClassifier(steps=1, random_state=0).fit(X, y))) < X.nbytes / 2
+
+
+def test_a_flag_that_decides_the_class_is_learned():
+    rng = np.random.default_rng(0)
+    y = rng.random(600) < 0.2
+    X = np.column_stack([rng.normal(size=(600, 12)), y])
+    assert SPVLClassifier(random_state=0).fit(X[:400], y[:400]).score(X[400:], y[400:]) > 0.97
