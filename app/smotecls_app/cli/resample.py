@@ -28,6 +28,10 @@ def resample(
     oversampler: Annotated[
         str | None, option("smote (the default), borderline or adasyn.", metavar="NAME")
     ] = None,
+    focus: Annotated[
+        float | None,
+        option("How strongly smote prefers sure parents; 0 treats all alike.", metavar="F"),
+    ] = None,
     keep_filtered: Annotated[
         bool | None, option("Keep filtered rows, and only stop them from being parents.")
     ] = None,
@@ -59,6 +63,7 @@ def resample(
             source, recipe_file, roles, keep_easy, keep_hard, image_shape,
             target=target, method=method, ratio=ratio, seed=seed, oversampler=oversampler,
             keep_filtered=keep_filtered, provenance=provenance, test_share=test_share, group=group,
+            focus=focus,
         )  # fmt: skip
         if test_output and not recipe.test_share:
             recipe = recipe.replace(test_share=DEFAULT_TEST_SHARE)

@@ -22,12 +22,16 @@ def show_export(view: View) -> None:
         )  # fmt: skip
         if recipe.filters:
             choice(state, "Oversampler", "oversampler", _OVERSAMPLERS)
+            if (recipe.method, recipe.oversampler) == ("guided", "smote"):
+                bound(
+                    state, st.checkbox, "Prefer the surest rows as parents", recipe.focus != 0,
+                    lambda on: state.change(focus=None if on else 0),
+                    help="This usually ranks better. Without it, new rows spread like real ones.",
+                )  # fmt: skip
             setting(
-                state,
-                st.checkbox,
-                "Keep filtered rows, but make no new rows from them",
+                state, st.checkbox, "Keep filtered rows, but make no new rows from them",
                 "keep_filtered",
-            )
+            )  # fmt: skip
         setting(
             state, st.checkbox, "Add columns that say where each row came from", "provenance",
             help="Never train on them: they give the label away.",
