@@ -62,7 +62,10 @@ def main() -> None:
             {m: rows.pivot_table(m, by, "method", sort=False) for m in metrics}, axis=1
         )
 
-    show("By noise rate", means(results, "rate", ["auprc", "auroc", "caught", "lost"]).sort_index())
+    # Planted rows can make a nearly balanced table's rare class the larger one.
+    whole = results.groupby("data").filter(lambda rows: rows["error"].isna().all())
+    print("By noise rate leaves out:", *set(results["data"]) - set(whole["data"]))
+    show("By noise rate", means(whole, "rate", ["auprc", "auroc", "caught", "lost"]).sort_index())
     show("Clean labels", means(results.query("rate == 0"), "data", ["auprc", "lost"]))
 
 

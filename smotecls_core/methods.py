@@ -52,15 +52,8 @@ class Learned:
         return _targets(self.dataset, recipe)
 
     def select(self, recipe: Recipe, pins: Pins = NO_PINS) -> Selection:
-        labels = {code: self.dataset.classes[code] for code in self.inspections}
-        for by_label in (recipe.keep_easy, recipe.keep_hard):
-            for label in by_label if recipe.filters and isinstance(by_label, dict) else ():
-                if label not in labels.values():
-                    raise InputError(
-                        f"There is a threshold for {label!r}, which is not a smaller class here. "
-                        f"Name one of: {', '.join(map(repr, labels.values()))}."
-                    )
-        shares = {code: recipe.shares(label) for code, label in labels.items()}
+        check_thresholds(self.dataset, recipe)
+        shares = {code: recipe.shares(self.dataset.classes[code]) for code in self.inspections}
         return select(self.dataset, self.inspections, shares, pins, recipe.keep_filtered)
 
     def notes(self, recipe: Recipe) -> list[str]:
@@ -69,11 +62,8 @@ class Learned:
         for code, inspection in self.inspections.items():
             label = self.dataset.classes[code]
             easy, hard = inspection.shares(recipe.shares(label))
-            why = (
-                f" {inspection.advice}"
-                if "auto" in recipe.shares(label) or not inspection.judged
-                else ""
-            )
+            automatic = recipe.shares(label) == ("auto", "auto") or not inspection.judged
+            why = f" {inspection.advice}" if automatic else ""
             notes.append(f"Class {label!r}: keep-easy {easy:g}, keep-hard {hard:g}.{why}")
         return notes
 
@@ -103,6 +93,17 @@ def learn(dataset: Dataset, recipe: Recipe, progress: Progress = SILENT) -> Lear
     if recipe.method == "spvl":
         sampler.set_params(image_shape=recipe.image_shape)
     return Learned(dataset, {}, sampler.learn(dataset, recipe.seed, progress))
+
+
+def check_thresholds(dataset: Dataset, recipe: Recipe) -> None:
+    labels = [dataset.classes[code] for code in smaller_classes(dataset.sizes)]
+    for by_label in (recipe.keep_easy, recipe.keep_hard):
+        for label in by_label if recipe.filters and isinstance(by_label, dict) else ():
+            if label not in labels:
+                raise InputError(
+                    f"There is a threshold for {label!r}, which is not a smaller class here. "
+                    f"Name one of: {', '.join(map(repr, labels))}."
+                )
 
 
 def inspect_classes(

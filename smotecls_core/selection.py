@@ -88,8 +88,8 @@ def check_parents(dataset: Dataset, selection: Selection) -> None:
     for name, count, size in zip(dataset.classes, left, dataset.sizes, strict=True):
         if count < min(MIN_PARENTS, size):
             raise InputError(
-                f"These thresholds keep {count} of the {size} rows of class {name!r}, and "
-                f"oversampling needs {MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard)."
+                f"Class {name!r} keeps {count} of its {size} rows, and oversampling needs "
+                f"{MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or unpin dropped rows."
             )
 
 

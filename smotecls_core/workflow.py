@@ -107,7 +107,7 @@ class Prepared:
         if unlabelled := int((self.labels.codes < 0).sum()):
             notes.append(f"Rows without a label, passed through unchanged: {unlabelled:,}.")
         if left_out := self.table.layout.left_out:
-            notes.append(f"Not data, and so not written back: {' and '.join(left_out)}.")
+            notes.append(f"Not read as data, and so not written back: {' and '.join(left_out)}.")
         if len(self.test_positions):
             notes.append(f"Rows set aside, untouched, for testing: {len(self.test_positions):,}.")
         if recipe.pins and recipe.pins.file_sha256 != self.table.digest:

@@ -38,7 +38,8 @@ def compare(
     classifier and fold, with a column per metric and, where a method failed, its `error`.
     """
     dataset, recipe, splits = _set_up(X, y, sampler, folds, groups, random_state)
-    methods = [*DEFAULT_METHODS, *extra]
+    methods = [*DEFAULT_METHODS, *np.atleast_1d(extra).tolist()]
+    classifiers = np.atleast_1d(classifiers).tolist()
     return cross_validate(
         dataset, recipe, splits, methods, classifiers, n_jobs=n_jobs, scheduler=scheduler
     ).scores

@@ -19,6 +19,7 @@ from smotecls_core.evaluation.folds import Split
 from smotecls_core.evaluation.metrics import rare_classes, score
 from smotecls_core.evaluation.names import CLASSIFIERS, METRICS, NONE, TUNED
 from smotecls_core.evaluation.parallel import run_tasks
+from smotecls_core.methods import check_thresholds
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.recipe import Recipe
 
@@ -61,6 +62,7 @@ def cross_validate(
     """Pins are left out: they were set with every label in view."""
     check_names(methods, CONTENDERS, "method")
     check_names(classifiers, CLASSIFIERS, "classifier")
+    check_thresholds(dataset, recipe)
     methods, classifiers = list(dict.fromkeys(methods)), list(dict.fromkeys(classifiers))
     # Tuning the threshold fits the model of "no resampling" on the way.
     fitted = [name for name in methods if not (name == NONE and TUNED in methods)]

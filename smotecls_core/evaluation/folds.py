@@ -8,6 +8,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
+from smotecls_core.tables.text import legible
 
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -52,7 +53,7 @@ def hold_out(dataset: Dataset, share: float, groups: pd.Series | None, seed: int
 
 
 def _grouped(dataset: Dataset, parts: int, groups: pd.Series, seed: int) -> list[Split]:
-    codes = pd.factorize(groups.astype("str").str.strip().str.casefold().replace("", None))[0]
+    codes = pd.factorize(legible(groups).str.strip().str.casefold().replace("", None))[0]
     blank = codes < 0  # related to no other row
     codes[blank] = codes.max() + 1 + np.arange(blank.sum())
     if codes.max() + 1 < parts or dataset.sizes.max() < parts:

@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
+import pandas as pd
 from imblearn.base import BaseSampler
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
@@ -27,6 +28,13 @@ def seed_from(random_state: int | np.random.RandomState | None) -> int:
     if random_state is None:
         return int(np.random.default_rng().integers(2**31))
     return int(random_state)
+
+
+def record_columns(estimator: Any, X: Any, reset: bool = True) -> None:
+    """Set or check `n_features_in_` and `feature_names_in_`. Repeated names count as none."""
+    if isinstance(X, pd.DataFrame) and not X.columns.is_unique:
+        X = np.empty((0, X.shape[1]))
+    validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
 class TableSampler(BaseSampler):
@@ -78,7 +86,7 @@ class TableSampler(BaseSampler):
     def _prepare(self, X: Any, y: Any) -> tuple[Container, Dataset, dict[int, int]]:
         self._validate_params()
         container = Container.of(X, y, self.roles)
-        validate_data(self, X, reset=True, skip_check_array=True)
+        record_columns(self, X)
         self.classes_ = container.labels.values
         self.roles_ = container.features.roles
         dataset = Dataset.of(container.features, container.labels)

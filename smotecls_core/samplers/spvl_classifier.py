@@ -5,11 +5,11 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from smotecls_core.dataset import Dataset
 from smotecls_core.generative.spvl import SPVLNetwork
-from smotecls_core.samplers.base import seed_from
+from smotecls_core.samplers.base import record_columns, seed_from
 from smotecls_core.samplers.spvl import SPVL
 from smotecls_core.tables.containers import Container, features_like
 
@@ -49,7 +49,7 @@ class SPVLClassifier(ClassifierMixin, BaseEstimator):
         if getattr(y, "ndim", 1) == 2:
             column_or_1d(y, warn=True)
         container = Container.of(X, y, self.roles)
-        validate_data(self, X, reset=True, skip_check_array=True)
+        record_columns(self, X)
         dataset = Dataset.of(container.features, container.labels)
         model = SPVL(**self.get_params()).learn(dataset, seed_from(self.random_state))
         self.classes_ = container.labels.values
@@ -65,7 +65,7 @@ class SPVLClassifier(ClassifierMixin, BaseEstimator):
         """A row per row, and a column per class in `classes_`."""
         check_is_fitted(self)
         if getattr(X, "ndim", None) == 2:  # features_like has better advice for the rest
-            validate_data(self, X, reset=False, skip_check_array=True)
+            record_columns(self, X, reset=False)
         features = features_like(X, self._columns)
         return self._network.probabilities(self._encoder.transform(features))
 

@@ -18,7 +18,7 @@ from smotecls_core.tables.roles import Role
 from smotecls_core.tables.text import as_cells, as_text, matches, sample, without_gaps
 
 _STEPS = [np.timedelta64(1, unit) for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
-_DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$).{0,36}$"
+_DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$|[12]\d{5}$).{0,36}$"
 _OFFSET = r"(Z|[-+]\d\d(:?\d\d)?)$"
 # pandas guesses neither two-digit years nor times of day.
 _SHORT_DAYS = ("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y")
@@ -28,7 +28,10 @@ _UNGUESSED = (
     *_TIMES,
     *(f"{day} {time}" for day in (*_SHORT_DAYS, "%m/%d/%Y", "%d/%m/%Y") for time in _TIMES),
     *("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %Y", "%B %Y"),
+    "%Y%m",
 )
+# Durations, whose hours may pass 23. They take the place of a pattern.
+_SPANS = {"H:MM": r"\d+:[0-5]\d", "H:MM:SS": r"\d+:[0-5]\d:[0-5]\d"}
 NOT_A_DATE = "which is not a date like the others. Correct it, or make the column a category"
 
 
@@ -131,6 +134,8 @@ def read_written_dates(text: pa.Array, role: Role | None) -> Quantity | None:
             return None
         raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
     for _, others, other_stray in readings[1:]:
+        if others.dtype.kind != moments.dtype.kind:
+            continue
         differ = moments.notna() & (moments != others)
         if not other_stray.any() and differ.any():
             raise BadCell(
@@ -159,6 +164,7 @@ def _patterns(first: str, examples: pa.Array) -> list[str]:
         and (pattern in _TIMES or re.search("%[yY].*%[mbB]|%[mbB].*%[yY]", pattern))
         and not re.match(r"%Y.?%d|%m\.%d|%\w%\w%Y", pattern)
     ]
+    usable += [span for span, form in _SPANS.items() if re.fullmatch(form, first)]
     return [*usable, "ISO8601"] if re.match(r"\d{4}-\d\d-\d\d", first) else usable
 
 
@@ -166,7 +172,11 @@ def _parse(text: pa.Array, pattern: str) -> tuple[pd.Index, np.ndarray]:
     """The moments, and which cells are neither dates nor gaps."""
     codes, distinct = pd.factorize(as_cells(text))
     zoned = "%z" in pattern.lower() or (pattern == "ISO8601" and _offset(text) is not None)
-    parsed = pd.to_datetime(distinct, format=pattern, errors="coerce", utc=zoned)
+    if pattern in _SPANS:
+        spans = distinct.where(distinct.str.fullmatch(_SPANS[pattern]))
+        parsed = pd.to_timedelta(spans + ":00" * (pattern == "H:MM"), errors="coerce")
+    else:
+        parsed = pd.to_datetime(distinct, format=pattern, errors="coerce", utc=zoned)
     if zoned and (offset := _offset(text)):
         parsed = parsed.tz_convert(pd.Timestamp(f"2000-01-01T00:00{offset}").tz)
     moments = parsed.take(codes, fill_value=pd.NaT)
@@ -181,6 +191,11 @@ def _offset(text: pa.Array) -> str | None:
 
 
 def _spell(moments: pd.Index, pattern: str, examples: pa.Array) -> pa.Array:
+    if pattern in _SPANS:
+        width = 2 if matches(examples, r"^0\d").any() else 1
+        seconds = moments.as_unit("s").asi8.tolist()
+        spans = (f"{s // 3600:0{width}}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds)
+        return pa.array([span[:-3] if pattern == "H:MM" else span for span in spans], examples.type)
     longest = max(examples.to_pylist(), key=len)
     if pattern == "ISO8601":  # cells that leave out a time or a fraction of zero
         pattern = guess_datetime_format(longest) or "%Y-%m-%d %H:%M:%S"

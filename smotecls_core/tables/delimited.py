@@ -13,15 +13,16 @@ import pyarrow.csv
 from smotecls_core.errors import InputError
 from smotecls_core.tables import dialects
 from smotecls_core.tables.header import (
+    FOOT_ROWS,
+    count_footer,
     describe_left_out,
     find_header,
-    is_totals_row,
     is_units_row,
     unique_names,
 )
 from smotecls_core.tables.limits import check_input_size
 from smotecls_core.tables.marks import decimal_mark_of
-from smotecls_core.tables.table import Layout, line_breaks
+from smotecls_core.tables.table import Dialect, Layout, line_breaks
 from smotecls_core.tables.text import TEXT, mask
 
 _BLOCK_BYTES = 4 * 1024**2  # also the longest row
@@ -29,9 +30,34 @@ _BLOCK_BYTES = 4 * 1024**2  # also the longest row
 
 def read_delimited(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     content, dialect = dialects.as_utf8(data, name)
-    separator = dialects.find_separator(content)
-    records = dialects.first_records(content, separator)
-    if any(cell.startswith(' "') for record in records for cell in record.cells):
+    dialect = replace(dialect, separator=dialects.find_separator(content))
+    return _read_unquoted(content, dialect) or _read(content, dialect)
+
+
+def _read_unquoted(content: bytes, dialect: Dialect) -> tuple[pd.DataFrame, Layout] | None:
+    """Where no cell is ever quoted, two stray quotes must not swallow the rows between them."""
+    if not dialects.may_be_unquoted(content, dialect.separator):
+        return None
+    try:
+        cells, layout = _read(content, replace(dialect, quotes=False))
+    except InputError:
+        return None
+    # Tabs and bars are chosen to avoid quoting. Beside commas, an open quote is more likely a slip.
+    if dialect.separator in ",;" and layout.records is not None:
+        opening = cells.apply(lambda column: column.str.fullmatch('"[^"]*')).any(axis=1)
+        if opening.any():
+            raise _open_quote(layout.records[opening.argmax()])
+    return cells, layout
+
+
+def _open_quote(line: int) -> InputError:
+    return InputError(f"Line {line} opens a quote that is not closed. Close or remove it.")
+
+
+def _read(content: bytes, dialect: Dialect) -> tuple[pd.DataFrame, Layout]:
+    separator = dialect.separator
+    records = dialects.first_records(content, separator, dialect.quotes)
+    if dialect.quotes and any(cell.startswith(' "') for record in records for cell in record.cells):
         # Parsers take a quote after a space as text, though people type `a, "b, c"`.
         content = re.sub(f'([{separator}]) +"'.encode(), rb'\1"', content)
         records = dialects.first_records(content, separator)
@@ -42,20 +68,19 @@ def read_delimited(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     if units := is_units_row([row.cells for row in rows]):
         start = rows.pop(0).end
     names, width = _fit_header(header.cells, rows)
-    body = _Body(content, start, separator, width)
-    cells, lines, totals = body.rows_of_data(names)
+    body = _Body(content, start, dialect, width)
+    cells, lines, footer = body.rows_of_data(names)
 
     quoted_columns, bare_gaps = dialects.column_quoting(rows, separator, len(names))
     dialect = replace(
         dialect,
-        separator=separator,
         line_end=header.line_end,
         quoted_header=dialects.always_quoted(header.cells, header.quoted, separator),
         quoted_columns=quoted_columns,
         bare_gaps=bare_gaps,
     )
     mark = decimal_mark_of(cells) or ("." if separator == "," else None)
-    return cells, Layout(tuple(names), dialect, mark, lines, describe_left_out(at, units, totals))
+    return cells, Layout(tuple(names), dialect, mark, lines, describe_left_out(at, units, footer))
 
 
 def _fit_header(header: list[str], rows: list[dialects.Record]) -> tuple[list[str], int]:
@@ -71,8 +96,8 @@ def _fit_header(header: list[str], rows: list[dialects.Record]) -> tuple[list[st
 class _Body:
     """The rows below the header, each of which knows its line."""
 
-    def __init__(self, content: bytes, start: int, separator: str, width: int) -> None:
-        self.separator = separator
+    def __init__(self, content: bytes, start: int, dialect: Dialect, width: int) -> None:
+        self.blank = f"{dialect.separator} \t" + '"' * dialect.quotes
         self.first_line = len(content[:start].splitlines()) + 1
         self.skipped: list[int] = []
         self.ragged: pyarrow.csv.InvalidRow | None = None
@@ -86,7 +111,8 @@ class _Body:
                     column_names=fields, use_threads=False, block_size=_BLOCK_BYTES
                 ),
                 pyarrow.csv.ParseOptions(
-                    delimiter=separator,
+                    delimiter=dialect.separator,
+                    quote_char=dialect.quotes and '"',
                     newlines_in_values=content.find(b'"', start) >= 0,
                     ignore_empty_lines=False,
                     invalid_row_handler=self._on_other_width,
@@ -105,7 +131,7 @@ class _Body:
 
     def _on_other_width(self, row: pyarrow.csv.InvalidRow) -> str:
         if self.ragged is None:
-            if row.text.strip(f'{self.separator} \t"'):
+            if row.text.strip(self.blank):
                 self.ragged = row
             else:
                 self.skipped.append(row.number - 1)
@@ -124,10 +150,7 @@ class _Body:
             )
         last_cells = self.table.columns[-1][-1:]
         if not self.ends_in_quote and mask(pc.match_substring_regex(last_cells, "[\r\n]")).any():
-            raise InputError(
-                f"Line {self._line(self.records[-1])} opens a quote that is never closed. "
-                "Close or remove it."
-            )
+            raise _open_quote(self._line(self.records[-1]))
         for extra in self.table.columns[width:]:
             filled = mask(pc.not_equal(pc.utf8_trim_whitespace(extra), ""))
             if filled.any():
@@ -136,19 +159,21 @@ class _Body:
                     f"header's {width}. Mend or remove the line."
                 )
 
-    def rows_of_data(self, header: list[str]) -> tuple[pd.DataFrame, np.ndarray, bool]:
-        """Without empty rows, totals, and the repeats of the header in files that were joined."""
+    def rows_of_data(self, header: list[str]) -> tuple[pd.DataFrame, np.ndarray, int]:
+        """Without empty rows, the footer, and repeats of the header in files that were joined."""
         self._check(len(header))
         table = self.table.select(range(len(header))).rename_columns(unique_names(header))
         keep = ~(_rows_equal_to(table, [""] * len(header)) | _rows_equal_to(table, header))
-        last = np.flatnonzero(keep)[-2:]
-        totals = is_totals_row([list(table.slice(row, 1).to_pylist()[0].values()) for row in last])
-        if totals:
-            keep[last[-1]] = False
+        last = np.flatnonzero(keep)[-FOOT_ROWS:]
+        footer = count_footer(
+            [list(table.slice(row, 1).to_pylist()[0].values()) for row in last],
+            lambda at: table.column(at).filter(keep).to_pylist(),
+        )
+        keep[last[len(last) - footer :]] = False
         count = int(keep.sum())
         check_input_size(count, len(header))
         table = table.slice(0, count) if keep[:count].all() else table.filter(keep)
-        return table.to_pandas(), self.first_line + self.records[keep], totals
+        return table.to_pandas(), self.first_line + self.records[keep], footer
 
 
 def _rows_equal_to(table: pa.Table, cells: list[str]) -> np.ndarray:

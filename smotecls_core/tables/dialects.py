@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 import chardet
+import pyarrow as pa
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
@@ -13,7 +14,7 @@ from smotecls_core.errors import InputError
 from smotecls_core.tables.header import HEAD_ROWS
 from smotecls_core.tables.limits import MAX_COLUMNS, check_input_size
 from smotecls_core.tables.table import Dialect
-from smotecls_core.tables.text import GAP_WORDS
+from smotecls_core.tables.text import GAP_WORDS, matches
 
 SEPARATORS = ",;\t|"
 ENCODINGS = (
@@ -28,6 +29,8 @@ _MARKED_ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+# A lone £ or ñ fits several code pages about equally, and the Western one is the most common.
+_ODDS: dict[str | None, float] = {"Windows-1252": 1.6}
 _SNIFFED_CHARACTERS = 10_000
 
 
@@ -43,9 +46,10 @@ class Record:
 
 def as_utf8(data: bytes, name: str) -> tuple[bytes, Dialect]:
     """The file's text, and the plainest dialect that writes it back in the same encoding."""
-    found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=ENCODINGS, no_match_encoding=None
-    )["encoding"]
+    guesses = chardet.detect_all(
+        data, True, max_bytes=len(data), include_encodings=ENCODINGS, no_match_encoding=None
+    )
+    found = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"], 1))["encoding"]
     encoding = codecs.lookup(found).name.replace("ascii", "utf-8") if found else ""
     try:
         content = data if encoding == "utf-8" else data.decode(encoding).encode()
@@ -74,10 +78,24 @@ def find_separator(content: bytes) -> str:
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
-def first_records(content: bytes, separator: str) -> list[Record]:
+def may_be_unquoted(content: bytes, separator: str) -> bool:
+    """Whether quoted cells are the exception, and some quote does not wrap a cell on one line."""
+    if b'"' not in content:
+        return False
+    records = first_records(content, separator)
+    if sum(any(record.quoted) for record in records) > len(records) / 2:
+        return False
+    cell = rf'( *"([^"\r\n]|"")*" *|[^"{separator}\r\n]*)'
+    whole = pa.array([content], pa.large_binary())
+    return not matches(whole, rf"^({cell}[{separator}\r\n])*{cell}$")[0]
+
+
+def first_records(content: bytes, separator: str, quotes: bool = True) -> list[Record]:
     """The first rows that are not empty."""
-    mark = re.escape(separator)
-    field = re.compile(rf'(?:"((?:[^"]++|"")*+)")?([^{mark}\r\n]*)({mark}|\r*\n|\r|\Z)'.encode())
+    mark, quote = re.escape(separator), '"' if quotes else "(?!)"
+    field = re.compile(
+        rf'(?:{quote}((?:[^"]++|"")*+)")?([^{mark}\r\n]*)({mark}|\r*\n|\r|\Z)'.encode()
+    )
     records: list[Record] = []
     cells: list[str] = []
     quoted: list[bool] = []

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.text import GAP_WORDS
 
 HEAD_ROWS = 60  # how many rows with content the header is looked for in
+FOOT_ROWS = 8
 
 _FIGURE = re.compile(r"[-+(]?[$€£]?\.?\d[\d.,:/ -]*([eE][-+]?\d+)?[%)]?")
 
+_BOUND = re.compile(r"[<>≤≥~]=? ?\.?\d.*")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|totale?|somme):?", re.IGNORECASE)
 
 Row = Sequence[str]
@@ -29,6 +31,11 @@ def find_header(rows: Sequence[Row]) -> int:
             break
         if filled[at] > filled[header] and not any(_like_data(rows[at], rows[at + 1 :])):
             header = at
+    # So can a comment, or a row that groups the columns. Unlike units, names are all different.
+    names, below = rows[header], rows[header + 1 :]
+    is_title = names[0].startswith("#") or len(set(names)) < len(names)
+    if is_title and is_units_row(below) and len(set(below[0]) - GAP_WORDS) >= usual:
+        header += 1
     # A header may leave most names out, but unlike a title it stands right above the data.
     if _is_data(rows[header], rows[header + 1 :]):
         if header and any(rows[header - 1][1:]):
@@ -81,25 +88,38 @@ def is_units_row(rows: Sequence[Row]) -> bool:
     if len(rows) < 4 or any(_FIGURE.fullmatch(cell.strip()) for cell in rows[0]):
         return False
     units = [rows[0][at] for at in _figure_columns(rows[1:]) if at < len(rows[0])]
+    if any(_BOUND.fullmatch(unit.strip()) for unit in units):
+        return False
     has_words = any(unit.strip().lower() not in GAP_WORDS for unit in units)
     return len(units) > 1 and has_words and not any(_like_data(rows[0], rows[1:]))
 
 
-def is_totals_row(last_two: Sequence[Row]) -> bool:
-    """Whether the last row sums up the others."""
-    if len(last_two) < 2:
-        return False
-    above, row = ([cell.strip() for cell in cells] for cells in last_two)
-    at = next(at for at, cell in enumerate(row) if cell)
-    unlike = bool(_FIGURE.fullmatch(above[at])) or row.count("") > above.count("")
-    return unlike and bool(_TOTAL.fullmatch(row[at]))
+def count_footer(last_rows: Sequence[Row], column: Callable[[int], Sequence[str]]) -> int:
+    """How many of the table's last rows are totals or notes. `column` gives all of one column."""
+    rows = [[cell.strip() for cell in cells] for cells in last_rows]
+    count = 0
+    while count < len(rows) - 1:
+        above, row = rows[-count - 2], rows[-count - 1]
+        words = {at: cell for at, cell in enumerate(row) if cell and not _FIGURE.fullmatch(cell)}
+        at = next(at for at, cell in enumerate(row) if cell)
+        unlike = bool(_FIGURE.fullmatch(above[at])) or row.count("") > above.count("")
+        is_total = unlike and _TOTAL.fullmatch(row[at])
+        is_note = len(row) > 2 and not any(row[1:]) and words and " " in row[0]
+        # A word that other rows hold too is a level or a label.
+        if not (is_total or is_note) or any(
+            cell.lower() not in GAP_WORDS and sum(other.strip() == cell for other in column(at)) > 1
+            for at, cell in words.items()
+        ):
+            break
+        count += 1
+    return count
 
 
-def describe_left_out(titles: int, units: bool, totals: bool) -> tuple[str, ...]:
+def describe_left_out(titles: int, units: bool, footer: int) -> tuple[str, ...]:
     found = {
         "the lines above the header": titles,
-        "a row of units": units,
-        "a row of totals": totals,
+        "a row of units under the header": units,
+        f"{footer} last row(s) of totals or notes": footer,
     }
     return tuple(words for words, present in found.items() if present)
 

@@ -178,13 +178,14 @@ class Inference:
                 return Column(name, Role.CARRIED)
             if identifiers.is_named_code(name):
                 return self._level_column(at, Role.CATEGORY)
-            if low >= 1900_01_01 and high <= 2100_12_31 and (dates := self._compact_dates(at)):
+            dated = 1900_01_01 <= low <= high <= 2100_12_31 or 1900_01 <= low <= high <= 2100_12
+            if dated and (dates := self._compact_dates(at)):
                 return dates
         ladder = None if exact or self._varied[at] else identifiers.ladder_of(numbers)
         return replace(column, role=Role.INTEGER, whole=True, ladder=ladder)
 
     def _compact_dates(self, at: int) -> Column | None:
-        """Dates such as 20240131."""
+        """Dates such as 20240131, and months such as 202401."""
         with suppress(BadCell):
             if quantity := read_quantity(self.cells.iloc[:, at], Role.DATE):
                 self._store(at, quantity)

@@ -66,8 +66,9 @@ class Notation:
         bare = text = without_gaps(text)
         if unit := (self.prefix or self.suffix).strip():
             bare = pc.replace_substring_regex(
-                bare, f"[{_SPACES}]?{re.escape(unit)}[{_SPACES}]?", ""
+                bare, f"[{_SPACES}]*{re.escape(unit)}[{_SPACES}]*", ""
             )
+            bare = pc.replace_substring_regex(bare, "^-$", "0")  # an accountant's zero, "$ -"
         bare = pc.replace_substring_regex(bare, r"^(?:\((.*)\)|−(.*)|(.*\d)-)$", r"-\1\2\3")
         groups = f"[{',' if self.decimal == '.' else '.'}'’{_SPACES}]"
         point = re.escape(self.decimal)
@@ -80,6 +81,11 @@ class Notation:
     def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
         real = as_chunks(like)
         examples = sample(real, 500)
+        if len(examples) and matches(examples, r"^[-+]?\d[.,]\d+[eE][-+]\d+$").all():
+            letter = "E" if matches(examples, "E").any() else "e"
+            form = f"%.{_padding(examples, self.decimal)}{letter}"
+            text = pa.array(np.char.mod(form, numbers.astype(float)), TEXT)
+            return as_cells(pc.replace_substring(text, ".", self.decimal), like.dtype)
         if numbers.dtype == object:
             digits = pa.array([str(abs(number)) for number in numbers], TEXT)
         else:

@@ -15,6 +15,7 @@ class Dialect:
     encoding: str = "utf-8"
     bom: bool = False
     line_end: str = "\n"
+    quotes: bool = True  # False where a quote is ordinary text
     quoted_header: bool = False
     quoted_columns: frozenset[int] = frozenset()  # quoted even where there is no need
     bare_gaps: frozenset[str] = frozenset()  # unquoted even in those columns, like R's NA

@@ -42,6 +42,16 @@ def as_text(cells: pd.Series) -> pa.Array:
     return _joined(as_chunks(cells))
 
 
+def legible(cells: pd.Series) -> pd.Series:
+    """Any column as Python would print its cells, with bytes in hexadecimal."""
+    if cells.dtype == "str":
+        return cells
+    if cells.dtype.kind not in "iufMmb":
+        values = [c.hex() if isinstance(c, bytes) else str(c) for c in cells]
+        return pd.Series(values, cells.index, "str").mask(cells.isna())
+    return cells.astype("str").mask(cells.isna())
+
+
 def _joined(text: pa.Array | pa.ChunkedArray) -> pa.Array:
     if isinstance(text, pa.ChunkedArray):
         return text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()

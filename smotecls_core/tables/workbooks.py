@@ -19,17 +19,18 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from smotecls_core.errors import InputError
 from smotecls_core.tables.chunks import row_chunks
 from smotecls_core.tables.header import (
+    FOOT_ROWS,
     HEAD_ROWS,
+    count_footer,
     describe_left_out,
     find_header,
-    is_totals_row,
     is_units_row,
     unique_names,
 )
 from smotecls_core.tables.limits import MAX_CELLS, check_bytes, check_input_size
 from smotecls_core.tables.marks import decimal_mark_of
 from smotecls_core.tables.table import Layout
-from smotecls_core.tables.text import shown
+from smotecls_core.tables.text import legible, shown
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
@@ -58,9 +59,10 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     if sheet is None or sheet.start is None:
         return pd.DataFrame(), Layout(())
     check_input_size(sheet.height - 1, sheet.width)
-    rows = {
+    grid: Any = sheet.to_python(preserve_errors=True)
+    rows: dict[int, Any] = {
         number: row
-        for number, row in enumerate(sheet.to_python(), sheet.start[0] + 1)
+        for number, row in enumerate(grid, sheet.start[0] + 1)
         if any(not isinstance(cell, str) or cell.strip() for cell in row)
     }
     head = [_as_text(row) for row in islice(rows.values(), HEAD_ROWS)]
@@ -70,7 +72,11 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     units = is_units_row(head[at + 1 :])
     header_row, start = rows[list(rows)[at]], at + 1 + units
     body = {number: row for number, row in islice(rows.items(), start, None) if row != header_row}
-    if totals := is_totals_row([_as_text(body[number]) for number in list(body)[-2:]]):
+    footer = count_footer(
+        [_as_text(body[number]) for number in list(body)[-FOOT_ROWS:]],
+        lambda at: _as_text([row[at] for row in body.values()]),
+    )
+    for _ in range(footer):
         body.popitem()
     columns = [
         (title, _typed(cells))
@@ -81,7 +87,9 @@ def read_workbook(data: bytes, name: str) -> tuple[pd.DataFrame, Layout]:
     cells = pd.DataFrame(dict(zip(unique_names(header), (c for _, c in columns), strict=True)))
     typed_as_text = cells[:500].astype(object).map(lambda c: c if isinstance(c, str) else "")
     mark = decimal_mark_of(typed_as_text) or "."
-    left_out = describe_left_out(at, units, totals)
+    left_out = describe_left_out(at, units, footer)
+    if sum(other.start is not None for other in sheets) > 1:
+        left_out += (f"every sheet but {shown(sheet.name)}",)
     return cells, Layout(header, None, mark, np.array(list(body)), left_out, sheet.name)
 
 
@@ -135,7 +143,7 @@ def check_fits_excel(rows: int, columns: int) -> None:
 
 def write_workbook(cells: pd.DataFrame, header: Sequence[str], title: str, out: BinaryIO) -> None:
     for name, column in cells.items():
-        if column.dtype.kind in "OU" and column.astype("str").str.len().max() > EXCEL_CHARACTERS:
+        if column.dtype.kind in "OU" and legible(column).str.len().max() > EXCEL_CHARACTERS:
             raise InputError(
                 f"Column {shown(name)} has text longer than the {EXCEL_CHARACTERS:,} characters "
                 "that an xlsx cell holds. Save the result as CSV or Parquet."
@@ -190,7 +198,7 @@ def _write_cell(sheet: Any, styles: dict[type, Any], row: int, column: int, valu
     elif kind := _date_kind(value):
         sheet.write_datetime(row, column, value, styles[kind])
     else:
-        sheet.write_string(row, column, str(value))
+        sheet.write_string(row, column, value.hex() if isinstance(value, bytes) else str(value))
 
 
 def _date_kind(value: Any) -> type | None:

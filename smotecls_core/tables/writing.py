@@ -21,7 +21,7 @@ from smotecls_core.tables.numerals import Notation
 from smotecls_core.tables.parquet import write_parquet
 from smotecls_core.tables.quantities import read_quantity
 from smotecls_core.tables.table import Dialect, Table
-from smotecls_core.tables.text import TEXT, as_text, literal, matches
+from smotecls_core.tables.text import TEXT, as_text, legible, literal, matches
 from smotecls_core.tables.workbooks import check_fits_excel, write_workbook
 
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
@@ -62,6 +62,8 @@ def _write_delimited(
         dialect = replace(dialect, separator="\t")
     elif dialect.separator == "\t" and not table.name.lower().endswith((".csv", ".csv.gz")):
         dialect = replace(dialect, separator=",")
+    if table.layout.dialect and dialect.separator != table.layout.dialect.separator:
+        dialect = replace(dialect, quotes=True)
     encode = codecs.getincrementalencoder(dialect.encoding)().encode
     names = _quoted(pa.array(header, TEXT), dialect, dialect.quoted_header).to_pylist()
     out.write(encode("\ufeff" * dialect.bom + dialect.separator.join(names) + dialect.line_end))
@@ -77,15 +79,15 @@ def _write_delimited(
 
 def _spelled(column: pd.Series, table: Table) -> pa.Array:
     """Typed cells as text; text cells as they are."""
-    if column.dtype.kind in "Mmb" or column.dtype == object:
-        column = column.astype("str").mask(column.isna())
-    text = as_text(column).fill_null("")
+    text = as_text(column if column.dtype.kind in "iuf" else legible(column)).fill_null("")
     if column.dtype.kind == "f" and table.layout.dialect and table.layout.decimal_mark == ",":
         return pc.replace_substring(text, ".", ",")
     return text
 
 
 def _quoted(text: pa.Array, dialect: Dialect, always: bool) -> pa.Array:
+    if not dialect.quotes:
+        return text
     if always:
         needed = pc.invert(pc.is_in(text, pa.array(dialect.bare_gaps, TEXT)))
     else:

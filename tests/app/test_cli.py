@@ -114,7 +114,7 @@ def test_a_title_and_totals_change_no_row_and_are_mentioned(run, tmp_path):
     )
     _, out, _ = run("resample titled.csv -o out.csv")
     assert lines(tmp_path / "out.csv") == lines(tmp_path / "clean.csv")
-    assert "the lines above the header and a row of totals" in out
+    assert "the lines above the header and 1 last row(s) of totals" in out
 
 
 def test_each_class_takes_its_own_share(run):

@@ -144,7 +144,7 @@ def test_identical_rows_share_their_fate():
 def test_too_few_rows_get_a_message_naming_the_class():
     table = patients()
     X, y = table.drop(columns="outcome"), table["outcome"]
-    with pytest.raises(InputError, match=r"keep 0 of .* 'relapse'"):
+    with pytest.raises(InputError, match=r"'relapse' keeps 0 of"):
         quick(keep_easy=0, keep_hard=0).fit_resample(X, y)
     with pytest.raises(InputError, match="'lone' has only one row"):
         quick().fit_resample(X, y.mask(y.index == 3, "lone"))
@@ -257,3 +257,10 @@ def test_pipelines_and_grid_search():
         grid = {f"{name}__keep_hard": [0.5, "auto"]}
         search = GridSearchCV(pipeline, grid, scoring="roc_auc", cv=2, error_score="raise")
         assert search.fit(X, y).best_score_ > 0.85
+
+
+def test_repeated_column_names_come_back():
+    X, y, _ = planted(300)
+    frame = pd.DataFrame(X[:, :3], columns=["a", "a", "b"])
+    X_out, _ = SMOTECLS(keep_easy=1, keep_hard=1, steps=3).fit_resample(frame, y)
+    pd.testing.assert_frame_equal(X_out[: len(frame)], frame)

@@ -100,3 +100,18 @@ def test_local_days_stay_midnights_across_daylight_saving():
 def test_no_new_rows():
     X = frame(town=["a", "b"] * 30)
     pd.testing.assert_frame_equal(oversample(X, count=0)[0], X)
+
+
+@pytest.mark.parametrize(
+    ("cells", "halfway"),
+    [
+        (["202311", "202403", "202207"], "202401"),
+        (["23:30", "26:30", "0:15"], "25:00"),
+        (["12:00:10", "38:00:20", "01:00:01"], "25:00:15"),
+        ([" $-   ", " $3,000.50 ", " $12.25 ", " $7.00 "], "$1,500.25"),
+        (["3.40E+01", "1.55E+03", "2.00E-01"], "7.92E+02"),
+    ],
+)
+def test_months_durations_accounting_zeros_and_exponents(cells, halfway):
+    weight = 0.6 if len(halfway) == 6 else 0.5  # months differ in length
+    assert between(features_of(csv_column(cells)), 0, 1, weight).cells["x"].tolist() == [halfway]

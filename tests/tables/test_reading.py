@@ -13,7 +13,7 @@ import pytest
 from smotecls_core.errors import InputError
 from smotecls_core.tables import limits
 from smotecls_core.tables.reading import find_column, read_table
-from tests.tables.pipeline import features_of
+from tests.tables.pipeline import features_of, written
 
 ROWS = [
     ["city", "größe", "label"],
@@ -189,3 +189,56 @@ def test_reading_a_table_loads_no_heavy_library():
         "print(sorted({'torch', 'sklearn', 'imblearn', 'streamlit'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("title", ["# exported 2024-01-01, by Ann, v2", "Size,Size,Outcome"])
+def test_a_title_as_wide_as_the_table_is_not_the_header(title):
+    table = read_table(f"{title}\na,b,y\n1,2,x\n3,4,z\n5,6,x\n".encode(), "t.csv")
+    assert list(table.cells.columns) == ["a", "b", "y"] and len(table.cells) == 3
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"loss,a,y\nTotal,1,x\nPartial,2,x\nPartial,3,z\nTotal,,z\n",
+        b"a,b,y\n<0.5,<18,w\n1,2,x\n3,4,z\n5,6,x\n",
+    ],
+)
+def test_rows_that_only_look_like_totals_or_units_stay(data):
+    assert len(read_table(data, "t.csv").cells) == 4
+
+
+def test_notes_under_the_table_are_not_data():
+    table = read_table(b"a,b,y\n1,2,x\n3,4,z\nTotal,6,\n\nSource: a survey,,\n", "t.csv")
+    assert table.cells["a"].tolist() == ["1", "3"]
+
+
+@pytest.mark.parametrize(
+    ("separator", "notes"),
+    [("\t", ['"Great', "ok", 'screen is 5"']), (",", ['"Best" ever', "ok", '5" pipe'])],
+)
+def test_quotes_in_a_file_that_never_quotes_are_text(separator, notes):
+    rows = [["a", "y", "note"], *(["1", "x", note] for note in [*notes, "ok", "ok"])]
+    data = "".join(separator.join(row) + "\n" for row in rows).encode()
+    table = read_table(data, "t.txt")
+    assert table.cells["note"].tolist()[:3] == notes
+    assert written(table, table.suffix) == data
+
+
+def test_two_stray_quotes_in_a_csv_are_named_instead_of_swallowing_rows():
+    with pytest.raises(InputError, match="Line 3 opens a quote"):
+        read_table(b'a,y,note\n0,x,ok\n1,x,"Great\n2,z,ok\n3,x,is 5"\n4,x,ok\n', "t.csv")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", ["£597", "£665"]),
+        ("cp1252", ["daño", "naïve"]),
+        ("cp1250", ["Łódź", "Wrocław", "Gdańsk", "Białystok"]),
+        ("cp1250", ["Plzeň", "České Budějovice", "Přerov"]),
+    ],
+)
+def test_a_few_words_in_a_windows_encoding(encoding, words):
+    text = "a,y,word\n" + "".join(f"{n},x,{word}\n" for n, word in enumerate(words * 10))
+    assert set(read_table(text.encode(encoding), "t.csv").cells["word"]) == set(words)

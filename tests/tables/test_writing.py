@@ -119,3 +119,21 @@ def test_output_suffix():
     assert output_suffix("My.Data.CSV.gz") == ".csv.gz"
     with pytest.raises(InputError, match="parquet"):
         output_suffix("out.json")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_bytes_are_written_in_hexadecimal(suffix):
+    frame = pd.DataFrame({"key": [b"\xff\x00", None, b"\xfe\x0a"], "y": ["a", "b", "a"]})
+    again = read_table(written(read_table(frame.to_parquet(), "t.parquet"), suffix), "t")
+    assert again.cells["key"].fillna("").tolist() == ["ff00", "", "fe0a"]
+
+
+def test_a_sheets_error_cells_come_back_and_other_sheets_are_mentioned():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in (["a", "y"], [1.5, "x"], ["#DIV/0!", "z"], [2.5, "x"]):
+        book.active.append(row)
+    book.create_sheet("Notes").append(["Read me"])
+    book.save(out)
+    table = read_table(out.getvalue(), "t.xlsx")
+    assert written(table, ".csv") == b"a,y\n1.5,x\n#DIV/0!,z\n2.5,x\n"
+    assert table.layout.left_out == ("every sheet but 'Sheet'",)

@@ -72,7 +72,8 @@ def compare(
                 dataset, recipe, splits, name, scheduler=scheduler, progress=progress
             )
         else:
-            methods = [*DEFAULT_METHODS, *(EXTRA_METHODS if extra == ["all"] else extra or [])]
+            named = [name for name in extra or [] if name != "all"]
+            methods = [*DEFAULT_METHODS, *named, *EXTRA_METHODS * ("all" in (extra or []))]
             scores = cross_validate(
                 dataset, recipe, splits, methods, classifier or list(CLASSIFIERS),
                 scheduler=scheduler, progress=progress,

@@ -77,12 +77,19 @@ def load(
         values["roles"] = values.get("roles", {}) | {name: role.lower() for name, _, role in pairs}
     for name, texts in (("keep_easy", keep_easy), ("keep_hard", keep_hard)):
         if texts:
-            values[name] = _shares(texts)
+            shares, earlier = _shares(texts), values.get(name)
+            merges = isinstance(shares, dict) and isinstance(earlier, dict)
+            values[name] = values[name] | shares if merges else shares
     if image_shape:
         values["image_shape"] = image_shape.lower().split("x")
     recipe = Recipe.of(**{"target": "", **values})
-    if not recipe.filters and (keep_easy or keep_hard):
-        raise InputError(f"The method {recipe.method} has no thresholds. Leave them out.")
+    given = {"keep_easy": keep_easy, "keep_hard": keep_hard, **options}
+    for name in ("keep_easy", "keep_hard", "keep_filtered", "oversampler", "focus"):
+        if given.get(name) and not recipe.filters:
+            raise InputError(
+                f"The method {recipe.method} has no thresholds and no SMOTE step. "
+                f"Leave --{name.replace('_', '-')} out."
+            )
     if image_shape and recipe.method != "spvl":
         raise InputError("Only spvl reads rows as images. Add --method spvl.")
     table = read_table(read_bytes(source), source.name)

@@ -21,6 +21,7 @@ from smotecls_core.tables.features import infer_roles
 from smotecls_core.tables.labels import read_labels
 from smotecls_core.tables.reading import Table
 from smotecls_core.tables.roles import Role
+from smotecls_core.tables.text import legible
 
 _METHODS = {"guided": "Guided (recommended)", "paper": "As in the paper", "spvl": "SPVL"}
 _PITCH = (
@@ -150,7 +151,7 @@ def _show_roles(state: State, table: Table) -> None:
     roles = guessed | recipe.roles
     listing = pd.DataFrame({"Column": list(roles), "Role": [str(role) for role in roles.values()]})
     if not recipe.test_share:  # any row might be a test row
-        first = cells.head(3).astype("str").fillna("").T
+        first = cells.head(3).apply(legible).fillna("").T
         listing["First values"] = [", ".join(values) for values in first.to_numpy()]
     key = f"roles {hash((table.digest, recipe.target, tuple(recipe.roles.items())))}"
 
