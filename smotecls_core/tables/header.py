@@ -87,6 +87,8 @@ def is_units_row(rows: Sequence[Row]) -> bool:
     """Whether the first row below the header gives units, with words over the figures."""
     if len(rows) < 4 or any(_FIGURE.fullmatch(cell.strip()) for cell in rows[0]):
         return False
+    if {cell.strip() for cell in rows[0]} <= {"", "-"}:
+        return True
     units = [rows[0][at] for at in _figure_columns(rows[1:]) if at < len(rows[0])]
     if any(_BOUND.fullmatch(unit.strip()) for unit in units):
         return False

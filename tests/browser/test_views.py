@@ -98,7 +98,9 @@ def test_training_stops_on_cancel_on_another_upload_and_on_closing(visit, source
     endless.write_text(
         '{"version": 1, "target": "outcome", "model": {"steps": 100000, "latent_size": 16}}'
     )
-    patients(300, seed=4).to_csv(tmp_path / "other.csv", index=False)
+    patients(300, seed=4).rename(columns={"outcome": "label"}).to_csv(
+        tmp_path / "other.csv", index=False
+    )
 
     bench = visit()
     bench.upload(source)
@@ -112,6 +114,7 @@ def test_training_stops_on_cancel_on_another_upload_and_on_closing(visit, source
     bench.train()
     assert bench.counts()["total"] < 600
 
+    endless.write_text(endless.read_text().replace("outcome", "label"))
     bench.text("Data and settings").click()
     bench.text("Load a recipe").click()
     bench.page.locator(".st-key-recipe-file input").set_input_files(endless)

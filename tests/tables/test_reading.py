@@ -64,8 +64,9 @@ def test_semicolons_win_over_decimal_commas():
     assert table.cells["b"].tolist() == ["2,5", "4,5"]
 
 
-def test_a_row_of_units_is_not_data():
-    table = read_table(b"a,b,y\ncm,kg,\n1,2,x\n3,4,z\n5,6,x\n", "t.csv")
+@pytest.mark.parametrize("units", [b"cm,kg,", b"-,,-"])
+def test_a_row_of_units_is_not_data(units):
+    table = read_table(b"a,b,y\n" + units + b"\n1,2,x\n3,4,z\n5,6,x\n", "t.csv")
     assert table.cells["a"].tolist() == ["1", "3", "5"]
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from smotecls_app.page.state import State
-from smotecls_app.page.widgets import guarded
+from smotecls_app.page.widgets import reported
 from smotecls_app.training import warm_up
 from smotecls_core import samples
 from smotecls_core.tables.reading import Table, read_table
@@ -15,19 +15,19 @@ def show_start(state: State) -> None:
     upload.file_uploader(
         "Drop your table here: CSV, TSV, xlsx or Parquet. It stays on this machine.",
         key="upload",
-        on_change=guarded(state, _open_upload, state),
+        on_change=reported(state, _open_upload, state),
     )
     with examples:
         st.html('<p class="sc-label">Or try a sample</p>')
         with st.container(horizontal=True):
             st.button(
                 "Simulation with known noise",
-                on_click=guarded(state, _open_simulation, state),
+                on_click=reported(state, _open_simulation, state),
                 help="Two rare clusters and 50 wrong labels. A quick way to learn the sliders.",
             )
             st.button(
                 "Breast cancer",
-                on_click=guarded(state, _open_breast_cancer, state),
+                on_click=reported(state, _open_breast_cancer, state),
                 help="Breast Cancer Wisconsin (Wolberg, Street and Mangasarian), as shipped with "
                 "scikit-learn, with a third of its malignant rows.",
             )

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from uuid import UUID, uuid4
 
 import numpy as np
 import streamlit as st
@@ -35,6 +36,9 @@ class State:
     earlier_pins: list[PinnedRows | None] = field(default_factory=list)
     suffix: str = ".csv"
     slider_event: str = ""  # the last one that the recipe has taken in
+    # Widgets are made anew with each file or recipe. A message already on its way from the
+    # browser holds their old values, which would otherwise count as the user's changes.
+    widgets: UUID = field(default_factory=uuid4)
     jobs: dict[str, Job] = field(default_factory=dict)
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -80,7 +84,7 @@ class State:
         roles = {find_column(table, name): role for name, role in recipe.roles.items()}
         group = recipe.group and find_column(table, recipe.group)
         recipe = recipe.replace(target=find_column(table, recipe.target), roles=roles, group=group)
-        self.earlier_pins = []
+        self.earlier_pins, self.widgets = [], uuid4()
         self.adopt(recipe)
         if self.trained is None:
             self.start_training()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from smotecls_app.page.palette import GROUP_TITLES
 from smotecls_app.page.view import View
-from smotecls_app.page.widgets import bound, show_text
+from smotecls_app.page.widgets import bound, guarded, show_text
 from smotecls_core.views.explanation import contrary_columns, neighbours
 
 _LISTED_ROWS = 2_000
@@ -90,7 +90,7 @@ def _show_table(view: View, rows: np.ndarray, chosen: np.ndarray) -> None:
     st.dataframe(
         view.rows_table(rows, **leading),
         key=key,
-        on_select=apply,
+        on_select=guarded(view.state, apply),
         hide_index=True,
         height=530,
         column_config={

@@ -39,6 +39,12 @@ def explain(error: BaseException) -> str:
 
 
 def guarded(state: State, action: Callable[..., object], *args: Any) -> Callable[[], None]:
+    """As `reported`, but it does nothing once another file or recipe has been opened."""
+    widgets = state.widgets
+    return reported(state, lambda: state.widgets == widgets and action(*args))
+
+
+def reported(state: State, action: Callable[..., object], *args: Any) -> Callable[[], None]:
     """A widget callback whose complaint is shown on the page."""
 
     def callback() -> None:
@@ -60,7 +66,7 @@ def bound(
     **options: Any,
 ) -> None:
     """A widget that shows `value` and hands changes to `apply`, with no state of its own."""
-    key = f"bound {label}"
+    key = f"{label} {state.widgets}"
     st.session_state[key] = value
     widget(
         label, key=key, on_change=guarded(state, lambda: apply(st.session_state[key])), **options
