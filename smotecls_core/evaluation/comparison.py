@@ -39,13 +39,8 @@ class Trial:
 class Comparison:
     scores: pd.DataFrame  # method, classifier, fold, a column per metric, error
     codes: np.ndarray
-    rare: dict[int, str]
     # By method and classifier: each row's probabilities from the fold that tested it.
     probabilities: dict[tuple[str, str], np.ndarray]
-
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in self.probabilities.values())
 
 
 def cross_validate(
@@ -83,10 +78,7 @@ def cross_validate(
                 probabilities[key][splits[fold][1]] = trial.probabilities
     records.sort(key=lambda record: (methods.index(record[0]), classifiers.index(record[1])))
     scores = pd.DataFrame(records, columns=["method", "classifier", "fold", *METRICS, "error"])
-    rare = {code: dataset.classes[code] for code in rare_classes(dataset.sizes)}
-    return Comparison(
-        scores.astype(dict.fromkeys(METRICS, float)), dataset.codes, rare, probabilities
-    )
+    return Comparison(scores.astype(dict.fromkeys(METRICS, float)), dataset.codes, probabilities)
 
 
 def check_names(names: Sequence[str], known: Sequence[str] | dict, kind: str) -> None:

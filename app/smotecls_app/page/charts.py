@@ -24,6 +24,7 @@ def show_chart(
         height=height,
         margin={"l": 10, "r": 10, "t": 30, "b": 10},
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        modebar={"orientation": "v"},
         xaxis_title=plain(x_title),
         yaxis_title=plain(y_title),
     )
