@@ -40,7 +40,7 @@ def _dataset(data: str) -> Dataset:
 
 
 def _fold(data: str, **task: float | str) -> list[Record]:
-    return score_fold(_dataset(data), repeat=0, classifiers=["forest"], **task)
+    return score_fold(_dataset(data), repeat=0, classifiers=["default-forest"], **task)
 
 
 def main() -> None:

@@ -40,7 +40,7 @@ def _dataset(name: str, folder: Path | None) -> Dataset:
 
 def _paper_fold(folder: Path | None, data: str, **task: Any) -> list[Record]:
     # The default forest is the headline. The other judges get one round, which keeps this to hours.
-    classifiers = ["forest"] if task["method"] in HEADLINE_METHODS else []
+    classifiers = ["default-forest"] if task["method"] in HEADLINE_METHODS else []
     if task["repeat"] == 0:
         classifiers += ["small-forest", *["xgboost"] * len(classifiers)]
     return score_fold(_dataset(data, folder), classifiers=classifiers, **task)

@@ -20,7 +20,7 @@ def main() -> None:
     both_rounds = run_protocol(options.sets, methods, 2, options.data, options.jobs)
     one_round = run_protocol(options.sets, list(HEADLINE_METHODS), 1, options.data, options.jobs)
 
-    forest = both_rounds.query("classifier == 'forest'")
+    forest = both_rounds.query("classifier == 'default-forest'")
     clean, noisy = forest.query("rate == 0"), forest.query("rate > 0")
     table = pd.concat({"clean": by_set(clean, "auprc"), "noisy": by_set(noisy, "auprc")}, axis=1)
     show("Forest AUPRC", _with_mean(table))
@@ -38,7 +38,10 @@ def main() -> None:
     )
     for metric in ("auprc", "f1", "balanced_accuracy"):
         show(f"One round, mean {metric}", means[metric].unstack("method").sort_index())
-    show("One round, the filters", means.loc["forest"][["auroc", "hard_auroc", "caught", "lost"]])
+    show(
+        "One round, the filters",
+        means.loc["default-forest"][["auroc", "hard_auroc", "caught", "lost"]],
+    )
     show("Simulation", run_simulation({"guided": {}}, options.jobs))
     show("Failed folds", both_rounds.groupby("method")[["error"]].count())
 

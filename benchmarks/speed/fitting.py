@@ -46,7 +46,7 @@ def _measure(side: str, data: str | int, folder: Path | None) -> tuple[float, fl
     else:
         from benchmarks.peer import peer_resample as resample
 
-    resample(*generated(1_000))  # imports are not timed
+    resample(*generated(5_000, seed=1))  # imports are not timed
     X, y = generated(data) if isinstance(data, int) else paper_set(data, folder)
     median = seconds(lambda: resample(X, y), repeats=3 if X.size > 4_000_000 else 5)
     return median, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9

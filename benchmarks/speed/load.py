@@ -13,7 +13,7 @@ from benchmarks.report import show
 from benchmarks.speed.timing import generated_table
 from tests.browser.workbench import Workbench, command, launch_browser, serving
 
-VISITORS, UPLOADS, ROWS = 5, 50, 20_000
+VISITORS, UPLOADS, ROWS = 5, 50, 10_000
 
 
 def run() -> None:

@@ -13,14 +13,18 @@ from smotecls_core.evaluation.metrics import f1
 _PRIOR_POWERS = np.linspace(0, 1.5, 31)
 
 
-def make_classifier(name: str, seed: int) -> Any:
-    """Each library's default model, on one thread. "small-forest" is the SMOTE-CLS paper's."""
+def make_classifier(name: str, seed: int, tree_rows: int | None) -> Any:
+    """Each library's default model, on one thread, but each tree of "forest" draws `tree_rows`.
+
+    The benchmarks use "default-forest", and "small-forest", which is the SMOTE-CLS paper's.
+    """
     if name == "xgboost":
         from xgboost import XGBClassifier
 
         return XGBClassifier(random_state=seed, n_jobs=1)
     return {
-        "forest": RandomForestClassifier(random_state=seed),
+        "forest": RandomForestClassifier(max_samples=tree_rows, random_state=seed),
+        "default-forest": RandomForestClassifier(random_state=seed),
         "small-forest": RandomForestClassifier(10, max_depth=6, random_state=seed),
         "logistic": LogisticRegression(max_iter=1000),
     }[name]

@@ -108,7 +108,8 @@ def run_trials(
     """Resample `train`, fit each classifier and score it on `test`. A failure is a result too."""
 
     def trials(name: str, rows: np.ndarray, codes: np.ndarray) -> list[Trial]:
-        model = make_classifier(name, recipe.seed)
+        # Trees on all the oversampled rows would take most of the comparison's time.
+        model = make_classifier(name, recipe.seed, len(train) if len(rows) > len(train) else None)
         factors = {method: np.ones(len(train.classes))}
         if method == TUNED:
             factors = {NONE: factors[TUNED]}

@@ -49,7 +49,8 @@ def _approximate(
     columns, cells = reference.shape[1], int(len(reference) ** 0.5)
     index: Any = faiss.index_factory(columns, f"IVF{cells},PQ{columns}x4fs,RFlat")
     index.k_factor = max(3, _CANDIDATES // count)
-    inverted: Any = faiss.extract_index_ivf(index)
+    inverted: Any = faiss.downcast_index(index.base_index)
+    inverted.pq.cp.niter, inverted.pq.cp.max_points_per_centroid = 4, 64
     inverted.cp.niter, inverted.cp.min_points_per_centroid = 6, 1
     inverted.nprobe = _PROBED_CELLS
     index.train(reference[:: max(1, len(reference) // (32 * cells))])
