@@ -5,6 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from smotecls_app.page.palette import GROUP_TITLES
+from smotecls_app.page.state import State
 from smotecls_app.page.view import View
 from smotecls_app.page.widgets import bound, guarded, show_text
 from smotecls_core.views.explanation import contrary_columns, neighbours
@@ -46,7 +47,7 @@ def _show_buttons(view: View) -> None:
         st.button("Undo", disabled=not state.earlier_pins, on_click=state.undo_pin)
         bound(
             state, st.number_input, "Select a row by number", None,
-            lambda number: _select_number(view, number),
+            lambda number: _select_number(state, number),
             min_value=1, value=None, placeholder="Row number", label_visibility="collapsed",
             width=170,
         )  # fmt: skip
@@ -57,8 +58,10 @@ def _show_buttons(view: View) -> None:
         )
 
 
-def _select_number(view: View, number: int) -> None:
-    view.state.selected = [number] if number in view.numbers(view.inspection.minority) else []
+def _select_number(state: State, number: int) -> None:
+    if state.trained is not None:
+        view = View.of(state, state.trained)
+        state.selected = [number] if number in view.numbers(view.inspection.minority) else []
 
 
 def _show_table(view: View, rows: np.ndarray, chosen: np.ndarray) -> None:
@@ -78,11 +81,10 @@ def _show_table(view: View, rows: np.ndarray, chosen: np.ndarray) -> None:
         leading["True noise"] = view.true_noise[rows]
 
     key = f"suspects {hash((view.trained.key, view.code, rows.tobytes()))}"
+    state, numbers = view.state, view.numbers(rows)
 
     def apply() -> None:
-        view.state.selected = view.numbers(
-            rows[st.session_state[key]["selection"]["rows"]]
-        ).tolist()
+        state.selected = numbers[st.session_state[key]["selection"]["rows"]].tolist()
 
     wanted = np.flatnonzero(chosen).tolist()
     if sorted(st.session_state.get(key, {}).get("selection", {}).get("rows", [])) != wanted:
@@ -90,7 +92,7 @@ def _show_table(view: View, rows: np.ndarray, chosen: np.ndarray) -> None:
     st.dataframe(
         view.rows_table(rows, **leading),
         key=key,
-        on_select=guarded(view.state, apply),
+        on_select=guarded(state, apply),
         hide_index=True,
         height=530,
         column_config={

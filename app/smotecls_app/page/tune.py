@@ -42,15 +42,18 @@ def show_controls(view: View, scene: Scene | None) -> None:
 
 def _choose_class(view: View) -> None:
     state, dataset = view.state, view.dataset
-    codes = smaller_classes(dataset.sizes)
+    titles = {
+        code: f"{dataset.classes[code]} ({dataset.sizes[code]:,} rows)"
+        for code in smaller_classes(dataset.sizes)
+    }
 
     def apply(code: int) -> None:
         state.shown_class, state.selected = code, []
 
-    if len(codes) > 1:
+    if len(titles) > 1:
         bound(
-            state, st.selectbox, "Rare class", view.code, apply, options=codes,
-            format_func=lambda code: f"{dataset.classes[code]} ({dataset.sizes[code]:,} rows)",
+            state, st.selectbox, "Rare class", view.code, apply,
+            options=list(titles), format_func=titles.get,
         )  # fmt: skip
 
 

@@ -2,6 +2,9 @@
 
 Streamlit's labels and messages render Markdown, so users' text goes through `show_text`,
 `show_error`, select boxes or data frames, never through those.
+
+Streamlit keeps the callbacks of vanished widgets until the tab closes. Where a widget's key changes
+with the table, its callbacks may hold the `State`, but no `View` or data set.
 """
 
 import logging
