@@ -1,6 +1,7 @@
 """What the page lets go of."""
 
 import gc
+import sys
 import weakref
 
 import pandas as pd
@@ -33,7 +34,9 @@ def open_trained(state, seed):
     return weakref.ref(prepared.dataset)
 
 
-def test_widgets_do_not_hold_on_to_earlier_tables():
+def test_widgets_do_not_hold_on_to_earlier_tables(monkeypatch):
+    # Streamlit puts its script in this place, and processes spawned later would run it.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     page, state = AppTest.from_function(results_page, default_timeout=90), State()
     page.session_state["state"] = state
     datasets = []
