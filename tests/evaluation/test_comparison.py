@@ -1,4 +1,4 @@
-import multiprocessing
+import multiprocessing.connection
 import time
 
 import numpy as np
@@ -178,6 +178,7 @@ def test_cancelling_ends_workers_in_mid_task(tmp_path):
 
     with pytest.raises(Cancelled):
         run_tasks([endless] * 4, 2, None, Progress(listen))
+    # Not `join`: loky's own thread is reaping them, and the loser sees a dead worker as alive.
     for worker in multiprocessing.active_children():
-        worker.join(10)
-    assert not multiprocessing.active_children() and not (tmp_path / "finished").exists()
+        assert multiprocessing.connection.wait([worker.sentinel], 10)
+    assert not (tmp_path / "finished").exists()
