@@ -95,7 +95,7 @@ def test_lasso_pin_drag_and_replay_from_the_recipe(trained, source, visit):
 
     again = visit()
     again.upload(source)
-    again.text("Load a recipe").click()
+    again.unfold("Load a recipe")
     again.page.locator(".st-key-recipe-file input").set_input_files(recipe)
     again.wait_for_plot()
     assert again.download() == downloaded

@@ -104,7 +104,7 @@ def test_training_stops_on_cancel_on_another_upload_and_on_closing(visit, source
 
     bench = visit()
     bench.upload(source)
-    bench.text("Load a recipe").click()
+    bench.unfold("Load a recipe")
     bench.page.locator(".st-key-recipe-file input").set_input_files(endless)
     bench.text("Training the network").wait_for()
     bench.button("Cancel").click()
@@ -115,8 +115,8 @@ def test_training_stops_on_cancel_on_another_upload_and_on_closing(visit, source
     assert bench.counts()["total"] < 600
 
     endless.write_text(endless.read_text().replace("outcome", "label"))
-    bench.text("Data and settings").click()
-    bench.text("Load a recipe").click()
+    bench.unfold("Data and settings")
+    bench.unfold("Load a recipe")
     bench.page.locator(".st-key-recipe-file input").set_input_files(endless)
     bench.text("Training the network").wait_for()
     bench.page.close()
@@ -131,7 +131,7 @@ def test_setting_test_rows_aside_later_asks_and_clears_pins(trained, source):
     bench.lasso(0.02, 0.3, 0.45, 0.9)
     bench.button("Always drop").click()
     bench.text(re.compile(r"[1-9]\d* always dropped")).wait_for()
-    bench.text("Data and settings").click()
+    bench.unfold("Data and settings")
     bench.text("Set aside test rows first").click()
     bench.button("Clear pins and train again").click()
     bench.button("Download test rows").wait_for()
@@ -169,7 +169,7 @@ def test_four_latent_axes_are_shown_as_a_projection(visit, source):
     bench = visit()
     bench.upload(source)
     bench.text("As in the paper").click()
-    bench.text("Model settings").click()
+    bench.unfold("Model settings")
     for label, value in (("Latent size", "4"), ("Training steps", "50")):
         bench.page.get_by_role("spinbutton", name=label).fill(value)
         bench.page.get_by_role("spinbutton", name=label).press("Enter")
@@ -190,7 +190,7 @@ def test_spvl_shows_before_and_after_and_its_images(visit, tmp_path):
     )
     bench = visit()
     bench.upload(tmp_path / "d.csv")
-    bench.text("Load a recipe").click()
+    bench.unfold("Load a recipe")
     bench.page.locator(".st-key-recipe-file input").set_input_files(tmp_path / "r.json")
     bench.wait_for_plot()
     expect(bench.text("imbalance factor 0.00")).to_be_visible()

@@ -89,6 +89,15 @@ class Workbench:
         self.page.get_by_role("tab", name=name).click()
         self.settle()
 
+    def unfold(self, title):
+        """Opens a panel. While it grows, a click inside it can miss."""
+        self.text(title).click()
+        self.settle()
+        self.page.wait_for_function(
+            """() => [...document.querySelectorAll("details")]
+                .every((panel) => !panel.getAnimations().length)"""
+        )
+
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label)
         box.scroll_into_view_if_needed()
