@@ -37,6 +37,11 @@ class Density:
         weights = np.maximum(weights, _FLOOR)
         return cls(points, weights / weights.sum(), np.eye(points.shape[1]) / bandwidth)
 
+    @property
+    def peak(self) -> float:
+        """The kernel's height, which no density exceeds."""
+        return abs(np.linalg.det(self.whitener)) / (2 * np.pi) ** (self.points.shape[1] / 2)
+
     def on_axes(self, axes: list[int]) -> "Density":
         """The marginal density on these latent axes."""
         covariance = np.linalg.inv(self.whitener @ self.whitener.T)[np.ix_(axes, axes)]
@@ -52,8 +57,7 @@ class Density:
             every = -(-len(points) // _REFERENCE_ROWS)
             weights = self.weights[::every]
             sums = _exact(points[::every], weights / weights.sum(), queries)
-        scale = abs(np.linalg.det(self.whitener)) / (2 * np.pi) ** (size / 2)
-        return np.maximum(sums * scale, _FLOOR)
+        return np.maximum(sums * self.peak, _FLOOR)
 
 
 def _exact(points: np.ndarray, weights: np.ndarray, queries: np.ndarray) -> np.ndarray:

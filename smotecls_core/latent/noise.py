@@ -35,6 +35,10 @@ class NoiseEstimate:
     suspect: np.ndarray  # minority rows that are more likely mislabelled than hard
     separation: float  # AUROC between the majority and the true minority
 
+    @property
+    def classes_overlap(self) -> bool:
+        return self.separation < _SURE_SEPARATIONS[0]
+
 
 def estimate_noise(scores: np.ndarray, minority: np.ndarray, fitted: np.ndarray) -> NoiseEstimate:
     """`scores` are held-out and higher for minority-like rows; `fitted` rows set their scale."""

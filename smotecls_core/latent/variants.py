@@ -209,7 +209,7 @@ class Guided:
         if suspects:
             rows = "1 rare row scores" if suspects == 1 else f"About {suspects:,} rare rows score"
             return f"{rows} just like the other rows, beyond what overlap explains."
-        if self.noise.separation < 0.9:
+        if self.noise.classes_overlap:
             return "The classes overlap, and overlap is not noise, so every row is kept."
         return "Nothing points to wrong labels, so every row is kept."
 

@@ -42,12 +42,17 @@ def as_text(cells: pd.Series) -> pa.Array:
     return _joined(as_chunks(cells))
 
 
+def legible_cell(cell: object) -> str:
+    """As Python would print it, but bytes in hexadecimal."""
+    return cell.hex() if isinstance(cell, bytes) else str(cell)
+
+
 def legible(cells: pd.Series) -> pd.Series:
-    """Any column as Python would print its cells, with bytes in hexadecimal."""
+    """Any column as text, with its gaps kept."""
     if cells.dtype == "str":
         return cells
     if cells.dtype.kind not in "iufMmb":
-        values = [c.hex() if isinstance(c, bytes) else str(c) for c in cells]
+        values = [legible_cell(cell) for cell in cells]
         return pd.Series(values, cells.index, "str").mask(cells.isna())
     return cells.astype("str").mask(cells.isna())
 

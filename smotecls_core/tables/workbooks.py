@@ -30,7 +30,7 @@ from smotecls_core.tables.header import (
 from smotecls_core.tables.limits import MAX_CELLS, check_bytes, check_input_size
 from smotecls_core.tables.marks import decimal_mark_of
 from smotecls_core.tables.table import Layout
-from smotecls_core.tables.text import legible, shown
+from smotecls_core.tables.text import legible, legible_cell, shown
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
@@ -198,7 +198,7 @@ def _write_cell(sheet: Any, styles: dict[type, Any], row: int, column: int, valu
     elif kind := _date_kind(value):
         sheet.write_datetime(row, column, value, styles[kind])
     else:
-        sheet.write_string(row, column, value.hex() if isinstance(value, bytes) else str(value))
+        sheet.write_string(row, column, legible_cell(value))
 
 
 def _date_kind(value: Any) -> type | None:

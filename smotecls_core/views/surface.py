@@ -17,8 +17,7 @@ class Surface:
     @classmethod
     def of(cls, plane: Density, size: int, lowest_level: float = np.inf) -> "Surface":
         """Around a 2-D estimate's points, wide enough to close a contour at that log density."""
-        peak = np.log(abs(np.linalg.det(plane.whitener)) / (2 * np.pi))
-        bandwidths = np.sqrt(max(16, 2 * (peak - lowest_level) + 1))
+        bandwidths = np.sqrt(max(16, 2 * (np.log(plane.peak) - lowest_level) + 1))
         reach = bandwidths * np.linalg.norm(np.linalg.inv(plane.whitener), axis=0)
         x, y = (
             np.linspace(axis.min() - margin, axis.max() + margin, size)
