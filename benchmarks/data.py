@@ -10,8 +10,8 @@ import pandas as pd
 from imblearn.datasets import fetch_datasets
 from sklearn.datasets import make_classification
 
-from smotecls_core.dataset import Dataset
-from smotecls_core.tables.containers import Container
+from smotecls_core.tables.datasets.containers import Container
+from smotecls_core.tables.datasets.dataset import Dataset
 
 # The SMOTE-CLS paper's twelve sets, smallest first.
 PAPER_SETS = (

@@ -18,7 +18,7 @@ from benchmarks.data import as_dataset
 from benchmarks.protocol import FOLDS, score_fold
 from benchmarks.report import Record, resumable, show
 from smotecls_core import load_table
-from smotecls_core.dataset import Dataset
+from smotecls_core.tables.datasets.dataset import Dataset
 
 RATES = (0.0, 0.1, 0.25, 0.5)
 METHODS = ("guided", "none", "smote", "peer")

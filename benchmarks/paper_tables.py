@@ -11,7 +11,7 @@ from benchmarks.data import PAPER_SETS, parser_with_data
 from benchmarks.protocol import by_set, run_protocol
 from benchmarks.report import show
 from benchmarks.simulation import run_simulation
-from smotecls_core.settings import Ablation, Layout
+from smotecls_core.filtering.settings import Ablation, PriorLayout
 
 # Mean AUPRC and its average rank over the twelve sets, from Table 4 of Hong, An and Jeon,
 # Applied Intelligence, 2025. Their protocol is one fixed split, so only the order compares.
@@ -57,7 +57,7 @@ def main() -> None:
 
     settings: dict[str, dict] = {"guided": {}, "paper": {"variant": "paper"}}
     settings |= {name: {"variant": "paper", "ablation": name} for name in get_args(Ablation)}
-    settings |= {name: {"variant": "paper", "prior": name} for name in get_args(Layout)[1:]}
+    settings |= {name: {"variant": "paper", "prior": name} for name in get_args(PriorLayout)[1:]}
     show("Simulation", run_simulation(settings, options.jobs))
 
 

@@ -12,12 +12,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.data import as_dataset, paper_set, plant_noise
 from benchmarks.report import Record, resumable
-from smotecls_core.dataset import Dataset
 from smotecls_core.evaluation.comparison import run_trials
 from smotecls_core.evaluation.contenders import CONTENDERS, Rows, encoded
-from smotecls_core.evaluation.folds import split_folds
-from smotecls_core.methods import learn
-from smotecls_core.recipe import Recipe
+from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.settings import Settings
+from smotecls_core.tables.datasets.dataset import Dataset
+from smotecls_core.tables.datasets.splits import split_folds
 
 FOLDS = 5
 NOISE_RATE = 0.5
@@ -60,14 +60,14 @@ def score_fold(
         found["caught"] = float(1 - kept[planted].mean()) if planted.any() else None
         found["auroc"] = _auroc(planted[minority], doubt[minority])
 
-    def ours(train: Dataset, recipe: Recipe) -> Rows:
-        learned = learn(train, recipe.replace(method=method))
+    def ours(train: Dataset, settings: Settings) -> Rows:
+        learned = learn(train, settings.replace(method=method))
         inspection = learned.inspections[rare]
-        note(inspection.noise_score, learned.select(recipe).kept)
+        note(inspection.noise_score, learned.select(settings).kept)
         found["hard_auroc"] = _auroc(planted[inspection.hard.rows], -inspection.hard.density)
-        return encoded(learned.resample(recipe.replace(method=method)))
+        return encoded(learned.resample(settings.replace(method=method)))
 
-    def peer(train: Dataset, recipe: Recipe) -> Rows:
+    def peer(train: Dataset, settings: Settings) -> Rows:
         from benchmarks.peer import peer_filter, peer_oversample
 
         doubt, kept = peer_filter(train.matrix, train.codes, seed)
@@ -76,8 +76,8 @@ def score_fold(
 
     contender = (CONTENDERS | {"guided": ours, "paper": ours, "peer": peer})[method]
     with threadpool_limits(1):
-        recipe = Recipe(target="y", seed=seed)
-        trials = run_trials(train, test, [rare], recipe, method, contender, classifiers)
+        settings = Settings(seed=seed)
+        trials = run_trials(train, test, [rare], settings, method, contender, classifiers)
     return [{"classifier": t.classifier, "error": t.error, **t.scores, **found} for t in trials]
 
 

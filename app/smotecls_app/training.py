@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache
 
 from smotecls_app.jobs import TRAINING, Job
+from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.progress import Progress
-from smotecls_core.recipe import Recipe
-from smotecls_core.tables.reading import Table
+from smotecls_core.tables.files.reading import Table
 
 if TYPE_CHECKING:
-    from smotecls_core.methods import Learned
-    from smotecls_core.workflow import Prepared
+    from smotecls_core.pipeline.learning import Learned
+    from smotecls_core.pipeline.workflow import Prepared
 
 CACHE_BYTES = 1_000_000_000
 CACHE_ENTRIES = 8
@@ -48,8 +48,8 @@ def training_key(table: Table, recipe: Recipe) -> tuple[str, str]:
 
 
 def train(table: Table, recipe: Recipe, progress: Progress) -> Trained:
-    from smotecls_core.methods import learn
-    from smotecls_core.workflow import Prepared
+    from smotecls_core.pipeline.learning import learn
+    from smotecls_core.pipeline.workflow import Prepared
 
     key = training_key(table, recipe)
     with _lock:
@@ -72,7 +72,7 @@ def warm_up() -> Job:
     """
 
     def load(_: Progress) -> None:
-        for module in ("smotecls_app.page.results", "smotecls_core.latent.vae"):
+        for module in ("smotecls_app.page.results", "smotecls_core.filtering.vae"):
             import_module(module)
         # Later collections then skip the libraries' objects, and are quick enough to run often.
         gc.freeze()

@@ -30,6 +30,9 @@ def run() -> None:
 
     usual, rows = outcome(), {}
     for name, (module, limits) in EXACT.items():
-        with patch.multiple(f"smotecls_core.latent.{module}", **limits):
+        with patch.multiple(
+            f"smotecls_core.{'filtering' if module == 'confidence' else 'numerics'}.{module}",
+            **limits,
+        ):
             rows[name] = (outcome() == usual).mean()
     show(f"Agreement at {ROWS:,} rows", pd.DataFrame(rows).T)

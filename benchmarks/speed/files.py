@@ -24,10 +24,10 @@ def run() -> None:
 
 
 def _time_format(suffix: str) -> dict[str, Record]:
-    from smotecls_core.methods import learn
-    from smotecls_core.recipe import Recipe
-    from smotecls_core.tables.reading import read_table
-    from smotecls_core.workflow import Output, Prepared
+    from smotecls_core.pipeline.learning import learn
+    from smotecls_core.pipeline.recipe import Recipe
+    from smotecls_core.pipeline.workflow import Output, Prepared
+    from smotecls_core.tables.files.reading import read_table
 
     rows, read, write = FORMATS[suffix]
     frame, file, recipe = generated_table(rows), BytesIO(), Recipe(target="label")

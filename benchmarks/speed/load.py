@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.report import show
 from benchmarks.speed.timing import generated_table
-from tests.browser.workbench import Workbench, command, launch_browser, serving
+from driver.workbench import Workbench, command, launch_browser, serving
 
 VISITORS, UPLOADS, ROWS = 5, 50, 10_000
 

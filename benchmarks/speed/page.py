@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.report import Record, show
 from benchmarks.speed.timing import generated_table, seconds
-from tests.browser.workbench import PATIENCE_MS, Workbench, free_port, launch_browser, serving
+from driver.workbench import PATIENCE_MS, Workbench, free_port, launch_browser, serving
 
 SIZES = (5_000, 100_000, 200_000)
 CHOOSING_SECONDS = 5  # between the first screen and the upload, as if finding the file

@@ -12,7 +12,7 @@ from sklearn.datasets import make_classification
 import smotecls_core
 from benchmarks.report import show
 from benchmarks.speed.timing import generated_table, seconds, side_by_side
-from tests.browser.workbench import command
+from driver.workbench import command
 
 
 def _tables() -> dict[str, pd.DataFrame]:

@@ -11,17 +11,17 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.class_weight import compute_sample_weight
 
-from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
 from smotecls_core.evaluation.classifiers import fit_with_threshold, make_classifier
 from smotecls_core.evaluation.contenders import CONTENDERS, Contender
-from smotecls_core.evaluation.folds import Split
 from smotecls_core.evaluation.metrics import rare_classes, score
 from smotecls_core.evaluation.names import CLASSIFIERS, METRICS, NONE, TUNED
 from smotecls_core.evaluation.parallel import run_tasks
-from smotecls_core.methods import check_thresholds
+from smotecls_core.pipeline.learning import check_thresholds
+from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import SILENT, Progress
-from smotecls_core.recipe import Recipe
+from smotecls_core.tables.datasets.dataset import Dataset
+from smotecls_core.tables.datasets.splits import Split
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Comparison:
 
 def cross_validate(
     dataset: Dataset,
-    recipe: Recipe,
+    settings: Settings,
     splits: Sequence[Split],
     methods: Sequence[str],
     classifiers: Sequence[str],
@@ -57,13 +57,14 @@ def cross_validate(
     """Pins are left out: they were set with every label in view."""
     check_names(methods, CONTENDERS, "method")
     check_names(classifiers, CLASSIFIERS, "classifier")
-    check_thresholds(dataset, recipe)
+    check_thresholds(dataset, settings)
     methods, classifiers = list(dict.fromkeys(methods)), list(dict.fromkeys(classifiers))
     # Tuning the threshold fits the model of "no resampling" on the way.
     fitted = [name for name in methods if not (name == NONE and TUNED in methods)]
     plan = [(fold, name) for fold in range(len(splits)) for name in fitted]
     tasks = [
-        partial(_on_split, dataset, splits[fold], recipe, name, classifiers) for fold, name in plan
+        partial(_on_split, dataset, splits[fold], settings, name, classifiers)
+        for fold, name in plan
     ]
 
     records: list[tuple[Any, ...]] = []
@@ -89,18 +90,18 @@ def check_names(names: Sequence[str], known: Sequence[str] | dict, kind: str) ->
 
 
 def _on_split(
-    dataset: Dataset, split: Split, recipe: Recipe, method: str, classifiers: Sequence[str]
+    dataset: Dataset, split: Split, settings: Settings, method: str, classifiers: Sequence[str]
 ) -> list[Trial]:
     train, test = map(dataset.take, split)
     rare = rare_classes(dataset.sizes)
-    return run_trials(train, test, rare, recipe, method, CONTENDERS[method], classifiers)
+    return run_trials(train, test, rare, settings, method, CONTENDERS[method], classifiers)
 
 
 def run_trials(
     train: Dataset,
     test: Dataset,
     rare: Sequence[int],
-    recipe: Recipe,
+    settings: Settings,
     method: str,
     contender: Contender,
     classifiers: Sequence[str],
@@ -109,11 +110,11 @@ def run_trials(
 
     def trials(name: str, rows: np.ndarray, codes: np.ndarray) -> list[Trial]:
         # Trees on all the oversampled rows would take most of the comparison's time.
-        model = make_classifier(name, recipe.seed, len(train) if len(rows) > len(train) else None)
+        model = make_classifier(name, settings.seed, len(train) if len(rows) > len(train) else None)
         factors = {method: np.ones(len(train.classes))}
         if method == TUNED:
             factors = {NONE: factors[TUNED]}
-            factors[TUNED] = fit_with_threshold(model, rows, codes, rare, recipe.seed)
+            factors[TUNED] = fit_with_threshold(model, rows, codes, rare, settings.seed)
         elif method == "weights":
             model.fit(rows, codes, sample_weight=compute_sample_weight("balanced", codes))
         else:
@@ -133,7 +134,7 @@ def run_trials(
     test_rows = train.encoder.transform(test.features)
     try:
         with warnings.catch_warnings(action="ignore"):
-            rows, codes = contender(train, recipe)
+            rows, codes = contender(train, settings)
             return list(chain.from_iterable(trials(name, rows, codes) for name in classifiers))
     except Exception as error:
         reason = (str(error).strip() or type(error).__name__).splitlines()[0]

@@ -8,15 +8,16 @@ import numpy as np
 from imblearn.combine import SMOTEENN
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, KMeansSMOTE
 
-from smotecls_core.dataset import Dataset
 from smotecls_core.evaluation.names import CURRENT, NONE, TUNED
-from smotecls_core.methods import SAMPLER_NAMES, learn
-from smotecls_core.recipe import Recipe
-from smotecls_core.resampling import Resampling
-from smotecls_core.strategy import rows_to_add, target_sizes
+from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.methods import METHODS
+from smotecls_core.pipeline.settings import Settings
+from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.synthesis.sizes import rows_to_add, target_sizes
+from smotecls_core.tables.datasets.dataset import Dataset
 
 Rows = tuple[np.ndarray, np.ndarray]  # encoded features, and class codes
-Contender = Callable[[Dataset, Recipe], Rows]
+Contender = Callable[[Dataset, Settings], Rows]
 
 
 def encoded(resampling: Resampling) -> Rows:
@@ -33,27 +34,27 @@ def encoded(resampling: Resampling) -> Rows:
     )
 
 
-def _untouched(train: Dataset, recipe: Recipe) -> Rows:
+def _untouched(train: Dataset, settings: Settings) -> Rows:
     return train.matrix, train.codes
 
 
-def _current(train: Dataset, recipe: Recipe) -> Rows:
-    return encoded(learn(train, recipe).resample(recipe))
+def _current(train: Dataset, settings: Settings) -> Rows:
+    return encoded(learn(train, settings).resample(settings))
 
 
-def _ours(method: str, train: Dataset, recipe: Recipe) -> Rows:
+def _ours(method: str, train: Dataset, settings: Settings) -> Rows:
     """That method with its own defaults, at the user's ratio."""
-    shared = {name: getattr(recipe, name) for name in ("target", "ratio", "seed", "image_shape")}
-    return _current(train, Recipe.of(method=method, **shared))
+    shared = {name: getattr(settings, name) for name in ("ratio", "seed", "image_shape")}
+    return _current(train, Settings.of(method=method, **shared))
 
 
-def _imblearn(make: Callable[..., Any], train: Dataset, recipe: Recipe) -> Rows:
-    targets = target_sizes(recipe.ratio, train.sizes, train.matrix.shape[1])
+def _imblearn(make: Callable[..., Any], train: Dataset, settings: Settings) -> Rows:
+    targets = target_sizes(settings.ratio, train.sizes, train.matrix.shape[1])
     short = {code: targets[code] for code in rows_to_add(train, targets)}
     if not short:
-        return _untouched(train, recipe)
+        return _untouched(train, settings)
     neighbours = int(np.clip(train.sizes[list(short)].min() - 1, 1, 5))
-    sampler = make(sampling_strategy=short, random_state=recipe.seed, k_neighbors=neighbours)
+    sampler = make(sampling_strategy=short, random_state=settings.seed, k_neighbors=neighbours)
     return sampler.fit_resample(train.matrix, train.codes)
 
 
@@ -80,5 +81,5 @@ CONTENDERS: dict[str, Contender] = {
     "adasyn": partial(_imblearn, _adasyn),
     "smote-enn": partial(_imblearn, _smote_enn),
     "kmeans-smote": partial(_imblearn, _kmeans_smote),
-    **{method: partial(_ours, method) for method in SAMPLER_NAMES},
+    **{method: partial(_ours, method) for method in METHODS},
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from smotecls_core.strategy import smaller_classes
+from smotecls_core.synthesis.sizes import smaller_classes
 
 
 def rare_classes(sizes: np.ndarray) -> list[int]:

@@ -1,5 +1,7 @@
 """What can be compared. Only names, so that a front end can list them without the libraries."""
 
+from smotecls_core.pipeline import methods
+
 CURRENT, NONE, TUNED = "current", "none", "threshold"
 
 METHODS = {
@@ -12,12 +14,7 @@ METHODS = {
     "adasyn": "ADASYN",
     "smote-enn": "SMOTE-ENN",
     "kmeans-smote": "KMeans-SMOTE",
-    "paper": "SMOTE-CLS as published",
-    "spvl": "SPVL",
-    "cvae": "CVAE",
-    "deepsmote": "DeepSMOTE",
-    "dfbs": "DFBS",
-    "ddhs": "DDHS",
+    **{name: method.title for name, method in methods.METHODS.items() if name != "guided"},
 }
 DEFAULT_METHODS = tuple(METHODS)[:5]
 EXTRA_METHODS = tuple(METHODS)[5:]

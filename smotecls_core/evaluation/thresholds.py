@@ -7,18 +7,18 @@ from itertools import chain, product
 import numpy as np
 import pandas as pd
 
-from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
 from smotecls_core.evaluation.comparison import check_names, run_trials
 from smotecls_core.evaluation.contenders import Rows, encoded
-from smotecls_core.evaluation.folds import Split
 from smotecls_core.evaluation.metrics import rare_classes
 from smotecls_core.evaluation.names import CLASSIFIERS, CURRENT
 from smotecls_core.evaluation.parallel import run_tasks
 from smotecls_core.evaluation.verdict import paired_gain
-from smotecls_core.methods import learn
+from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import SILENT, Progress
-from smotecls_core.recipe import Recipe
+from smotecls_core.tables.datasets.dataset import Dataset
+from smotecls_core.tables.datasets.splits import Split
 
 EASY_SHARES = (0.6, 0.8, 0.9, 1.0)
 HARD_SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -26,7 +26,7 @@ HARD_SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)
 
 def map_thresholds(
     dataset: Dataset,
-    recipe: Recipe,
+    settings: Settings,
     splits: Sequence[Split],
     classifier: str,
     *,
@@ -36,10 +36,10 @@ def map_thresholds(
 ) -> pd.DataFrame:
     """A row per fold and cell: keep_easy, keep_hard, fold, auprc. All classes share the cell."""
     check_names([classifier], CLASSIFIERS, "classifier")
-    if not recipe.filters:
-        raise InputError(f"The method {recipe.method!r} has no thresholds. Use guided or paper.")
+    if not settings.filters:
+        raise InputError(f"The method {settings.method!r} has no thresholds. Use guided or paper.")
     tasks = [
-        partial(_map_fold, dataset, split, fold, recipe, classifier)
+        partial(_map_fold, dataset, split, fold, settings, classifier)
         for fold, split in enumerate(splits, 1)
     ]
     records = chain.from_iterable(run_tasks(tasks, n_jobs, scheduler, progress))
@@ -47,17 +47,17 @@ def map_thresholds(
 
 
 def _map_fold(
-    dataset: Dataset, split: Split, fold: int, recipe: Recipe, classifier: str
+    dataset: Dataset, split: Split, fold: int, settings: Settings, classifier: str
 ) -> list[tuple[float, float, int, float]]:
     train, test = map(dataset.take, split)
-    learned, rare = learn(train, recipe), rare_classes(dataset.sizes)
+    learned, rare = learn(train, settings), rare_classes(dataset.sizes)
 
-    def resample(_: Dataset, cell: Recipe) -> Rows:
+    def resample(_: Dataset, cell: Settings) -> Rows:
         return encoded(learned.resample(cell))
 
     records = []
     for easy, hard in product(EASY_SHARES, HARD_SHARES):
-        cell = recipe.replace(keep_easy=easy, keep_hard=hard)
+        cell = settings.replace(keep_easy=easy, keep_hard=hard)
         (trial,) = run_trials(train, test, rare, cell, CURRENT, resample, [classifier])
         records.append((easy, hard, fold, trial.scores.get("auprc", np.nan)))
     return records

@@ -6,8 +6,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from smotecls_core.generative.convolution import as_images, as_rows
-from smotecls_core.generative.layout import ImageShape
-from smotecls_core.latent.neighbours import nearest
+from smotecls_core.generative.shape import ImageShape
+from smotecls_core.numerics.neighbours import nearest
 
 _GAP_ROWS = 1000
 

@@ -9,10 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from smotecls_core.generative.batches import Batches
-from smotecls_core.generative.layout import Layout
+from smotecls_core.generative.oversamplers import OVERSAMPLERS
 from smotecls_core.generative.points import Draw, Points
-from smotecls_core.latent.networks import draw, gaussian_kl, mlp
-from smotecls_core.latent.training import train
+from smotecls_core.generative.shape import DataShape, LatentOversampler
+from smotecls_core.numerics.networks import draw, gaussian_kl, mlp
+from smotecls_core.numerics.training import train
 from smotecls_core.progress import SILENT, Progress
 
 _CELLS_AT_ONCE = 2**18
@@ -31,22 +32,24 @@ class Autoencoder(nn.Module, ABC):
     encoder: nn.Module
     decoder: nn.Module
 
-    def __init__(self, layout: Layout, generator: torch.Generator) -> None:
+    def __init__(
+        self, data_shape: DataShape, generator: torch.Generator, oversampler: LatentOversampler
+    ) -> None:
         super().__init__()
-        self.layout = layout
-        self.latent_size = min(self.latent_size, max(2, layout.columns))
+        self.data_shape, self.oversampler = data_shape, OVERSAMPLERS[oversampler]
+        self.latent_size = min(self.latent_size, max(2, data_shape.columns))
         self.build(generator)
 
     def build(self, generator: torch.Generator, conditions: int = 0) -> None:
         """Make the layers. Both halves take `conditions` more inputs."""
-        columns, hidden = self.layout.columns, [self.hidden_size] * 2
+        columns, hidden = self.data_shape.columns, [self.hidden_size] * 2
         self.encoder = mlp([columns + conditions, *hidden, 2 * self.latent_size], generator)
         self.decoder = mlp([self.latent_size + conditions, *hidden, columns], generator)
 
     @property
     def rows_at_once(self) -> int:
         """Enough rows to be efficient, and few enough to cancel between them."""
-        return max(8, min(4096, _CELLS_AT_ONCE // self.layout.columns))
+        return max(8, min(4096, _CELLS_AT_ONCE // self.data_shape.columns))
 
     @abstractmethod
     def loss(self, batches: Batches) -> Tensor:

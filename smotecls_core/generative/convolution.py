@@ -5,8 +5,8 @@ import math
 import torch
 from torch import Tensor, nn
 
-from smotecls_core.generative.layout import ImageShape
-from smotecls_core.latent.networks import mlp, seeded
+from smotecls_core.generative.shape import ImageShape
+from smotecls_core.numerics.networks import mlp, seeded
 
 _LARGEST_GRID = 8
 

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from scipy.special import logsumexp
 
-from smotecls_core.latent.neighbours import squared_distances
+from smotecls_core.numerics.density import Density
+from smotecls_core.numerics.threads import in_batches
 from smotecls_core.progress import SILENT, Progress
 
 _MOST_KERNELS = 1000
@@ -18,13 +18,8 @@ def densest(
     """The positions of that share of the points, by a Gaussian KDE with Scott's bandwidth."""
     kernels = rng.permutation(len(latent))[:_MOST_KERNELS]
     variance = float(latent.var(axis=0).mean()) * len(kernels) ** (-2 / (latent.shape[1] + 4))
-    scaled = (latent - latent.mean(axis=0)) / (math.sqrt(2 * variance) or 1.0)
-    log_density = np.empty(len(latent))
-    for start in range(0, len(latent), _ROWS_AT_ONCE):
-        progress(start / len(latent), "Estimating density")
-        rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(latent)))
-        distances = squared_distances(scaled[rows], scaled[kernels])
-        # A point's own kernel would favour the points that happened to be chosen as kernels.
-        distances[rows[:, None] == kernels] = np.inf
-        log_density[rows] = logsumexp(-distances, axis=1)
-    return np.argsort(-log_density, kind="stable")[: math.ceil(share * len(latent))]
+    estimate = Density.weighted(latent[kernels], np.ones(len(kernels)), math.sqrt(variance) or 1.0)
+    density = in_batches(estimate.at, latent, _ROWS_AT_ONCE, progress, "Estimating density")
+    # A point's own kernel would favour the points that happened to be chosen as kernels.
+    density[kernels] -= estimate.peak * estimate.weights
+    return np.argsort(-density, kind="stable")[: math.ceil(share * len(latent))]

@@ -1,18 +1,22 @@
 """A trained network with its data set: slow to learn once, then quick to draw from."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 
-from smotecls_core.dataset import Dataset
 from smotecls_core.generative.autoencoder import Autoencoder
+from smotecls_core.generative.batches import Batches
 from smotecls_core.generative.points import Points, representatives
 from smotecls_core.generative.spaces import Space
-from smotecls_core.latent.neighbours import nearest
+from smotecls_core.numerics.neighbours import nearest
+from smotecls_core.numerics.training import one_torch_thread
 from smotecls_core.progress import SILENT, Progress
-from smotecls_core.resampling import Resampling
-from smotecls_core.strategy import rows_to_add
-from smotecls_core.tables.features import Features
+from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.synthesis.sizes import rows_to_add
+from smotecls_core.tables.columns.features import Features
+from smotecls_core.tables.datasets.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,22 @@ class GenerativeModel:
     network: Autoencoder
     losses: np.ndarray
     points: Points  # of every row
+
+    @classmethod
+    def fit(
+        cls,
+        dataset: Dataset,
+        space: Space,
+        network: Autoencoder,
+        steps: int | None,
+        generator: torch.Generator,
+        progress: Progress,
+    ) -> "GenerativeModel":
+        batches = Batches(space.matrix, dataset.codes, generator)
+        with nullcontext() if space.data_shape.image_shape else one_torch_thread():
+            losses = network.fit(batches, steps or network.default_steps, progress.part(0, 0.95))
+        points = Points(network.embed(space.matrix, progress.part(0.95, 1)), dataset.codes)
+        return cls(dataset, space, network, losses, points)
 
     @property
     def nbytes(self) -> int:
@@ -42,7 +62,7 @@ class GenerativeModel:
         space, rng = self.space, np.random.default_rng(seed)
         counts = rows_to_add(self.dataset, targets) if self.network.adds_rows else {}
         known = representatives(self.dataset.codes, rng)
-        rows = np.empty((sum(counts.values()), space.layout.columns), dtype=np.float32)
+        rows = np.empty((sum(counts.values()), space.data_shape.columns), dtype=np.float32)
         parents = np.empty(len(rows), dtype=np.intp)
         start = 0
         for code, count in counts.items():

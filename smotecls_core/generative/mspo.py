@@ -4,7 +4,7 @@ import numpy as np
 
 from smotecls_core.generative.points import Draw, Points
 from smotecls_core.generative.rejection import with_rejection
-from smotecls_core.latent.neighbours import nearest
+from smotecls_core.numerics.neighbours import nearest
 
 
 def mspo(points: Points, code: int, rng: np.random.Generator) -> Draw:

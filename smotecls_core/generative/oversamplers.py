@@ -5,17 +5,16 @@ the classes are well apart, which is the usual state of a trained latent space.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from smotecls_core.generative.mspo import mspo
 from smotecls_core.generative.points import Draw, Points
-from smotecls_core.latent.neighbours import nearest
-
-Oversampler = Callable[[Points, int, np.random.Generator], Draw]
+from smotecls_core.generative.shape import LatentOversampler
+from smotecls_core.synthesis.parents import Pairs, border_weights
 
 _NEIGHBOURS = 5
-_BORDER_NEIGHBOURS = 10
 
 
 def repeat(points: Points, code: int, rng: np.random.Generator) -> Draw:
@@ -23,43 +22,23 @@ def repeat(points: Points, code: int, rng: np.random.Generator) -> Draw:
     return lambda count: rng.choice(own, count)
 
 
-def smote(points: Points, code: int, rng: np.random.Generator) -> Draw:
-    return _interpolation(points.of_class(code), None, rng)
-
-
-def adasyn(points: Points, code: int, rng: np.random.Generator) -> Draw:
-    return _interpolation(points.of_class(code), _foreign_share(points, code, _NEIGHBOURS), rng)
-
-
-def borderline(points: Points, code: int, rng: np.random.Generator) -> Draw:
-    foreign = _foreign_share(points, code, _BORDER_NEIGHBOURS)
-    return _interpolation(points.of_class(code), (foreign >= 0.5) & (foreign < 1), rng)
-
-
-OVERSAMPLERS: dict[str, Oversampler | None] = {
-    "mspo": mspo,
-    "smote": smote,
-    "adasyn": adasyn,
-    "random": repeat,
-    "borderline": borderline,
-    "none": None,
-}
-
-
-def _foreign_share(points: Points, code: int, neighbours: int) -> np.ndarray:
-    """For each point of the class, the share of its neighbours that belong to another."""
-    around = nearest(points.latent, points.of_class(code), neighbours + 1)[:, 1:]
-    return (points.codes[around] != code).mean(axis=1)
-
-
-def _interpolation(own: np.ndarray, weights: np.ndarray | None, rng: np.random.Generator) -> Draw:
-    """SMOTE from points chosen by weight, or evenly where no point has any."""
-    chances = weights / weights.sum() if weights is not None and weights.any() else None
-    around = nearest(own, own, _NEIGHBOURS + 1)[:, min(1, len(own) - 1) :]
+def smote(points: Points, code: int, rng: np.random.Generator, kind: str = "smote") -> Draw:
+    own = points.of_class(code)
+    weights = border_weights(kind, points.latent, points.codes == code)
+    pairs = Pairs.among(own, _NEIGHBOURS, weights)
 
     def draw(count: int) -> np.ndarray:
-        starts = rng.choice(len(own), count, p=chances)
-        ends = around[starts, rng.integers(around.shape[1], size=count)]
-        return own[starts] + rng.random((count, 1), np.float32) * (own[ends] - own[starts])
+        start, end = own[pairs.draw(count, rng)]
+        return start + rng.random((count, 1), np.float32) * (end - start)
 
     return draw
+
+
+OVERSAMPLERS: dict[LatentOversampler, Callable[..., Draw] | None] = {
+    "mspo": mspo,
+    "smote": smote,
+    "adasyn": partial(smote, kind="adasyn"),
+    "random": repeat,
+    "borderline": partial(smote, kind="borderline"),
+    "none": None,
+}

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
-from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
-from smotecls_core.generative.layout import ImageShape, Layout
-from smotecls_core.tables.encoding import Encoder
-from smotecls_core.tables.features import Features, read_features
-from smotecls_core.tables.roles import FLAGS, Role
+from smotecls_core.generative.shape import DataShape, ImageShape
+from smotecls_core.tables.columns.features import Features, read_features
+from smotecls_core.tables.columns.roles import FLAGS, Role
+from smotecls_core.tables.datasets.dataset import Dataset
+from smotecls_core.tables.datasets.encoding import Encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +22,21 @@ class Space:
     features: Features
     matrix: np.ndarray
     encoder: "Encoder | PixelEncoder"
-    layout: Layout
+    data_shape: DataShape
 
     @classmethod
     def of(cls, dataset: Dataset, image_shape: Sequence[int] | None = None) -> "Space":
         classes = len(dataset.classes)
         if image_shape is None:
-            layout = Layout(_sources(dataset), classes)
-            return cls(dataset.features, dataset.matrix, dataset.encoder, layout)
-        shape = _checked(image_shape)
+            data_shape = DataShape(_sources(dataset), classes)
+            return cls(dataset.features, dataset.matrix, dataset.encoder, data_shape)
+        height, width, channels = (*image_shape, 1)[:3]
+        shape = (height, width, channels)
         pixels = _pixel_columns(dataset.features, shape)
         features = _as_numbers(dataset.features, pixels)
         encoder = PixelEncoder.fit(features, pixels)
-        layout = Layout(np.arange(len(pixels)), classes, shape)
-        return cls(features, encoder.transform(features), encoder, layout)
+        data_shape = DataShape(np.arange(len(pixels)), classes, shape)
+        return cls(features, encoder.transform(features), encoder, data_shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,15 +84,6 @@ def _sources(dataset: Dataset) -> np.ndarray:
     }
     names = [first_of_block.get(name, name) for name in dataset.encoder.sources]
     return pd.Series(names, dtype=object).factorize(use_na_sentinel=False)[0]
-
-
-def _checked(shape: Sequence[int]) -> ImageShape:
-    if len(shape) not in (2, 3) or not all(isinstance(n, Integral) and n > 0 for n in shape):
-        raise InputError(
-            "The image shape must be (height, width) or (height, width, channels) in whole "
-            f"numbers above 0, not {shape}."
-        )
-    return int(shape[0]), int(shape[1]), int(shape[2]) if len(shape) == 3 else 1
 
 
 def _pixel_columns(features: Features, shape: ImageShape) -> np.ndarray:

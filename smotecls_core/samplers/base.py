@@ -1,22 +1,22 @@
 """What our samplers share: any table in, and the same kind of table out."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
 import pandas as pd
 from imblearn.base import BaseSampler
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
 
-from smotecls_core.dataset import Dataset
 from smotecls_core.errors import InputError
-from smotecls_core.progress import SILENT, Progress
-from smotecls_core.resampling import Resampling
-from smotecls_core.strategy import STRATEGY_NAMES, Strategy, target_sizes
-from smotecls_core.tables.containers import Container
+from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.settings import Settings
+from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.synthesis.sizes import STRATEGY_NAMES, Strategy, target_sizes
+from smotecls_core.tables.datasets.containers import Container
+from smotecls_core.tables.datasets.dataset import Dataset
 
 Value = TypeVar("Value")
 
@@ -27,7 +27,23 @@ def seed_from(random_state: int | np.random.RandomState | None) -> int:
         return int(random_state.randint(2**31))
     if random_state is None:
         return int(np.random.default_rng().integers(2**31))
-    return int(random_state)
+    return random_state
+
+
+def settings_of(estimator: Any) -> Settings:
+    """An estimator's parameters, checked. Classes are named by their text, as in a recipe."""
+    given = estimator.get_params()
+    for name, value in given.items():
+        if isinstance(value, Mapping):
+            given[name] = {str(key): entry for key, entry in value.items()}
+    if not isinstance(given["roles"], dict | None):
+        raise InputError("Bad value for roles. Give a mapping from column to role.")
+    method = given.get("variant", estimator.method)
+    seed = seed_from(given["random_state"])
+    settings = Settings.of_parameters(**given, method=method, seed=seed)
+    if "variant" in given and not settings.filters:
+        raise InputError(f"{method!r} is not a variant of SMOTE-CLS. Use its own sampler.")
+    return settings
 
 
 def record_columns(estimator: Any, X: Any, reset: bool = True) -> None:
@@ -37,29 +53,23 @@ def record_columns(estimator: Any, X: Any, reset: bool = True) -> None:
     validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
+@dataclass_transform(kw_only_default=True)
+def parameters(estimator: type[Value]) -> type[Value]:
+    """Makes the fields into the constructor's arguments, where scikit-learn looks for them."""
+    return dataclass(kw_only=True, eq=False, repr=False)(estimator)
+
+
+@parameters
 class TableSampler(BaseSampler):
-    """Subclasses write `resample`, and store `sampling_strategy`, `roles` and `random_state`."""
+    """A method of the engine, with its settings as parameters."""
 
     _sampling_type = "bypass"
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "sampling_strategy": [
-            Interval(Real, 0, 1, closed="right"),
-            StrOptions(set(STRATEGY_NAMES)),
-            Mapping,
-            callable,
-        ],
-        "roles": [Mapping, None],
-        "random_state": ["random_state"],
-    }
+    method: ClassVar[str]
 
-    roles: Mapping[Any, str] | None
-    random_state: int | np.random.RandomState | None
-
-    @abstractmethod
-    def resample(
-        self, dataset: Dataset, targets: dict[int, int], seed: int, progress: Progress = SILENT
-    ) -> Resampling:
-        """Bring each class code in `targets` up to that many rows."""
+    sampling_strategy: Any = "auto"
+    steps: int | None = None
+    roles: Mapping[Any, str] | None = None
+    random_state: int | np.random.RandomState | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Check the input and work out `sampling_strategy_`. Use `fit_resample` for the rows."""
@@ -68,23 +78,27 @@ class TableSampler(BaseSampler):
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         """Return the kept rows in input order, then the new rows, in X's and y's own types."""
-        container, dataset, targets = self._prepare(X, y)
-        resampling = self.resample(dataset, targets, seed_from(self.random_state))
+        container, dataset, settings, targets = self._prepare(X, y)
+        learned = learn(dataset, settings, targets=targets)
+        resampling = self._resample(learned, settings, targets)
         kept = resampling.kept_positions(len(container.labels.codes))
         added = np.bincount(resampling.new_codes, minlength=len(dataset.classes))
         self.sampling_strategy_ = self._by_label({code: int(added[code]) for code in targets})
         self.provenance_ = resampling.provenance(kept)
-        self._record(resampling, kept, len(container.labels.codes))
+        self._record(learned, settings, kept, len(container.labels.codes))
         return container.restore(kept, resampling.new, resampling.new_codes)
 
     def _fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         return self.fit_resample(X, y)
 
-    def _record(self, resampling: Resampling, kept: np.ndarray, input_rows: int) -> None:
+    def _resample(self, learned: Any, settings: Settings, targets: dict[int, int]) -> Resampling:
+        return learned.resample(settings, targets=targets)
+
+    def _record(self, learned: Any, settings: Settings, kept: np.ndarray, input_rows: int) -> None:
         """Set the subclass's own fitted attributes."""
 
-    def _prepare(self, X: Any, y: Any) -> tuple[Container, Dataset, dict[int, int]]:
-        self._validate_params()
+    def _prepare(self, X: Any, y: Any) -> tuple[Container, Dataset, Settings, dict[int, int]]:
+        settings = settings_of(self)
         container = Container.of(X, y, self.roles)
         record_columns(self, X)
         self.classes_ = container.labels.values
@@ -94,14 +108,19 @@ class TableSampler(BaseSampler):
         self.sampling_strategy_ = self._by_label(
             {code: max(0, wanted - int(dataset.sizes[code])) for code, wanted in targets.items()}
         )
-        return container, dataset, targets
+        return container, dataset, settings.for_labels(container.labels), targets
 
     def _strategy(self, y: Any, dataset: Dataset) -> Strategy:
         strategy = self.sampling_strategy
         if callable(strategy):
             strategy = strategy(y)
+        if isinstance(strategy, Real) or (isinstance(strategy, str) and strategy in STRATEGY_NAMES):
+            return strategy  # type: ignore[return-value]
         if not isinstance(strategy, Mapping):
-            return strategy
+            raise InputError(
+                f"Bad value for sampling_strategy: {strategy!r:.60}. Give a ratio, rows by class, "
+                f"or one of: {', '.join(sorted(STRATEGY_NAMES))}."
+            )
         wanted = self._by_code(strategy, "sampling_strategy")
         for code, rows in wanted.items():
             if not isinstance(rows, Integral) or rows < dataset.sizes[code]:

@@ -1,80 +1,41 @@
 """What `SMOTECLS` and `LatentNoiseFilter` share: inspecting, selecting and reporting."""
 
 from collections.abc import Mapping
-from numbers import Integral, Real
-from typing import Any, ClassVar, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils._param_validation import Interval, StrOptions
 
-from smotecls_core.dataset import Dataset
-from smotecls_core.errors import InputError
-from smotecls_core.methods import inspect_classes
-from smotecls_core.progress import Progress
-from smotecls_core.resampling import Resampling
-from smotecls_core.samplers.base import TableSampler
-from smotecls_core.selection import Selection, inspection_frame, select
-from smotecls_core.settings import Ablation, Classifier, Layout, ModelSettings, Share, Variant
+from smotecls_core.filtering.selection import inspection_frame
+from smotecls_core.filtering.settings import Ablation, Classifier, Share
+from smotecls_core.pipeline.learning import Filtered
+from smotecls_core.pipeline.settings import Settings
+from smotecls_core.samplers.base import TableSampler, parameters
 
 Shares = Share | Mapping[Any, Share]
 
-_SHARES = [Interval(Real, 0, 1, closed="both"), StrOptions({"auto"}), Mapping]
 
-
+@parameters
 class FilteringSampler(TableSampler):
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **TableSampler._parameter_constraints,
-        "variant": [StrOptions(set(get_args(Variant)))],
-        "keep_easy": _SHARES,
-        "keep_hard": _SHARES,
-        "n_neighbors": [Interval(Integral, 1, None, closed="left")],
-        "beta": [Interval(Real, 0, None, closed="left"), None],
-        "latent_size": [Interval(Integral, 2, None, closed="left"), None],
-        "steps": [Interval(Integral, 1, None, closed="left"), None],
-        "classifier": [StrOptions(set(get_args(Classifier)))],
-        "prior": [StrOptions(set(get_args(Layout))), "array-like"],
-        "ablation": [StrOptions(set(get_args(Ablation))), None],
-    }
+    method = "guided"
 
-    variant: Variant
-    keep_easy: Shares
-    keep_hard: Shares
+    variant: str = "guided"
+    keep_easy: Shares = "auto"
+    keep_hard: Shares = "auto"
+    n_neighbors: int = 5
+    beta: float | None = None
+    latent_size: int | None = None
+    classifier: Classifier = "auto"
+    prior: Any = "default"
+    ablation: Ablation | None = None
 
-    def _select(
-        self,
-        dataset: Dataset,
-        targets: dict[int, int],
-        seed: int,
-        progress: Progress,
-        keep_filtered: bool = False,
-    ) -> Selection:
-        settings = ModelSettings.of(
-            **{name: getattr(self, name) for name in ModelSettings.model_fields}
-        )
-        easy, hard = self._shares("keep_easy"), self._shares("keep_hard")
-        self._inspections = inspect_classes(dataset, self.variant, settings, seed, progress)
-        shares = {code: (easy[code], hard[code]) for code in self._inspections if code in targets}
-        self._selection = select(dataset, self._inspections, shares, keep_filtered=keep_filtered)
-        self.shares_ = self._by_label(
-            {code: self._inspections[code].shares(pair) for code, pair in shares.items()}
-        )
-        return self._selection
-
-    def _shares(self, parameter: str) -> list[Share]:
-        """The parameter's value for each class code."""
-        value, codes = getattr(self, parameter), range(len(self.classes_))
-        if not isinstance(value, Mapping):
-            return [value for _ in codes]
-        for label, share in value.items():
-            if share != "auto" and not (isinstance(share, Real) and 0 <= float(share) <= 1):
-                raise InputError(f"{parameter}[{label!r}] must be from 0 to 1, or 'auto'.")
-        by_code = self._by_code(value, parameter)
-        return [by_code.get(code, "auto") for code in codes]
-
-    def _record(self, resampling: Resampling, kept: np.ndarray, input_rows: int) -> None:
-        dataset, inspections, selection = resampling.dataset, self._inspections, self._selection
-        del self._inspections, self._selection
+    def _record(
+        self, learned: Filtered, settings: Settings, kept: np.ndarray, input_rows: int
+    ) -> None:
+        dataset, inspections = learned.dataset, learned.inspections
+        targeted = self._by_code(self.sampling_strategy_, "sampling_strategy")
+        selection = learned.select(settings, classes=targeted)
+        self.shares_ = self._by_label(learned.shares(settings, targeted))
         frames = {
             code: inspection_frame(dataset, inspection, selection, input_rows)
             for code, inspection in inspections.items()

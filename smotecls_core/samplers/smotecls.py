@@ -1,20 +1,11 @@
 """SMOTE-CLS: filter the rare class in a customised latent space, then oversample it."""
 
-from collections.abc import Mapping
-from numbers import Integral, Real
-from typing import Any, ClassVar, get_args
-
-import numpy as np
-from sklearn.utils._param_validation import Interval, StrOptions
-
-from smotecls_core.dataset import Dataset
-from smotecls_core.progress import SILENT, Progress
-from smotecls_core.resampling import Resampling
-from smotecls_core.samplers.filtering import FilteringSampler, Shares
-from smotecls_core.settings import Ablation, Classifier, Oversampler, Variant
-from smotecls_core.synthesis import Smote, synthesise
+from smotecls_core.pipeline.settings import Oversampler
+from smotecls_core.samplers.base import parameters
+from smotecls_core.samplers.filtering import FilteringSampler
 
 
+@parameters
 class SMOTECLS(FilteringSampler):
     """Drop the rare rows that look mislabelled, then fill each smaller class up with SMOTE.
 
@@ -56,56 +47,7 @@ class SMOTECLS(FilteringSampler):
     roles_ : Each column's role.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **FilteringSampler._parameter_constraints,
-        "keep_filtered": ["boolean"],
-        "oversampler": [StrOptions(set(get_args(Oversampler)))],
-        "k_neighbors": [Interval(Integral, 1, None, closed="left"), None],
-        "focus": [Interval(Real, 0, 20, closed="both"), None],
-    }
-
-    def __init__(
-        self,
-        *,
-        variant: Variant = "guided",
-        keep_easy: Shares = "auto",
-        keep_hard: Shares = "auto",
-        sampling_strategy: Any = "auto",
-        keep_filtered: bool = False,
-        oversampler: Oversampler = "smote",
-        k_neighbors: int | None = None,
-        focus: float | None = None,
-        n_neighbors: int = 5,
-        beta: float | None = None,
-        latent_size: int | None = None,
-        steps: int | None = None,
-        classifier: Classifier = "auto",
-        prior: Any = "default",
-        ablation: Ablation | None = None,
-        roles: Mapping[Any, str] | None = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.variant = variant
-        self.keep_easy = keep_easy
-        self.keep_hard = keep_hard
-        self.sampling_strategy = sampling_strategy
-        self.keep_filtered = keep_filtered
-        self.oversampler = oversampler
-        self.k_neighbors = k_neighbors
-        self.focus = focus
-        self.n_neighbors = n_neighbors
-        self.beta = beta
-        self.latent_size = latent_size
-        self.steps = steps
-        self.classifier = classifier
-        self.prior = prior
-        self.ablation = ablation
-        self.roles = roles
-        self.random_state = random_state
-
-    def resample(
-        self, dataset: Dataset, targets: dict[int, int], seed: int, progress: Progress = SILENT
-    ) -> Resampling:
-        selection = self._select(dataset, targets, seed, progress, self.keep_filtered)
-        smote = Smote.of(self.variant, self.oversampler, self.k_neighbors, self.focus)
-        return synthesise(dataset, selection, targets, self._inspections, smote, seed)
+    keep_filtered: bool = False
+    oversampler: Oversampler = "smote"
+    k_neighbors: int | None = None
+    focus: float | None = None

@@ -1,19 +1,20 @@
 """SPVL as a scikit-learn classifier."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from smotecls_core.dataset import Dataset
-from smotecls_core.generative.spvl import SPVLNetwork
-from smotecls_core.samplers.base import record_columns, seed_from
-from smotecls_core.samplers.spvl import SPVL
-from smotecls_core.tables.containers import Container, features_like
+from smotecls_core.generative.methods.spvl import SPVLNetwork
+from smotecls_core.pipeline.learning import Generated
+from smotecls_core.samplers.base import parameters, record_columns, settings_of
+from smotecls_core.tables.datasets.containers import Container, features_like
+from smotecls_core.tables.datasets.dataset import Dataset
 
 
+@parameters
 class SPVLClassifier(ClassifierMixin, BaseEstimator):
     """SPVL's encoder, and the MLP that learned from its balanced latent space.
 
@@ -21,37 +22,23 @@ class SPVLClassifier(ClassifierMixin, BaseEstimator):
     its probabilities favour the rare ones.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        name: allowed
-        for name, allowed in SPVL._parameter_constraints.items()
-        if name != "sampling_strategy"
-    }
+    method = "spvl"
 
-    def __init__(
-        self,
-        *,
-        image_shape: Sequence[int] | None = None,
-        latent_oversampler: str = "mspo",
-        roles: Mapping[Any, str] | None = None,
-        steps: int | None = None,
-        device: str = "cpu",
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.image_shape = image_shape
-        self.latent_oversampler = latent_oversampler
-        self.roles = roles
-        self.steps = steps
-        self.device = device
-        self.random_state = random_state
+    image_shape: Sequence[int] | None = None
+    latent_oversampler: str = "mspo"
+    roles: Mapping[Any, str] | None = None
+    steps: int | None = None
+    device: str = "cpu"
+    random_state: int | np.random.RandomState | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
-        self._validate_params()
+        settings = settings_of(self)
         if getattr(y, "ndim", 1) == 2:
             column_or_1d(y, warn=True)
         container = Container.of(X, y, self.roles)
         record_columns(self, X)
         dataset = Dataset.of(container.features, container.labels)
-        model = SPVL(**self.get_params()).learn(dataset, seed_from(self.random_state))
+        model = Generated.learn(dataset, settings).model
         self.classes_ = container.labels.values
         self.loss_curve_ = model.losses
         self._network = cast(SPVLNetwork, model.network)

@@ -22,7 +22,7 @@ class Dialect:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class FileFormat:
     header: tuple[str, ...]  # as spelled in the file: maybe padded, empty or repeated
     dialect: Dialect | None = None
     decimal_mark: str | None = "."  # None where nothing in the file tells
@@ -40,15 +40,15 @@ class Table:
     name: str
     digest: str
     suffix: str
-    layout: Layout = field(repr=False)
+    file_format: FileFormat = field(repr=False)
 
     def place(self, row: int) -> str:
         """Where the user finds a row of `cells` in the file, such as "line 12"."""
-        if self.layout.records is None:
+        if self.file_format.records is None:
             return f"row {row + 1}"
-        if self.layout.dialect is None:
-            return f"row {self.layout.records[row]}"
-        return f"line {self.layout.records[row] + line_breaks(self.cells.iloc[:row])}"
+        if self.file_format.dialect is None:
+            return f"row {self.file_format.records[row]}"
+        return f"line {self.file_format.records[row] + line_breaks(self.cells.iloc[:row])}"
 
 
 def line_breaks(cells: pd.DataFrame) -> int:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
-from smotecls_core.resampling import Resampling
-from smotecls_core.tables.features import Features
+from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.tables.columns.features import Features
 
 Projection = Literal["PCA", "UMAP", "t-SNE"]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smotecls_core.resampling import Resampling
-from smotecls_core.tables.features import Features
-from smotecls_core.tables.roles import Role
+from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.tables.columns.features import Features
+from smotecls_core.tables.columns.roles import Role
 from smotecls_core.views.dataspace import project
 
 LATENT_ROWS = 2_000

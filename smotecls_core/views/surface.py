@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smotecls_core.latent.density import Density
-from smotecls_core.latent.inspection import Pool
+from smotecls_core.filtering.inspection import Pool
+from smotecls_core.numerics.density import Density
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ import pytest
 from smotecls_app import jobs, training
 from smotecls_app.jobs import MAX_WAITING, Job, Lane
 from smotecls_core.errors import Cancelled, InputError
+from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.progress import SILENT
-from smotecls_core.recipe import Recipe
-from smotecls_core.tables.reading import read_table
+from smotecls_core.tables.files.reading import read_table
 from tests.data import patients
 
 

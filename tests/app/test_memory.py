@@ -8,16 +8,16 @@ import pandas as pd
 from sklearn.datasets import make_blobs
 from streamlit.testing.v1 import AppTest
 
-from smotecls_app.page.state import State
+from smotecls_app.page.common.state import State
 from smotecls_app.training import Trained, training_key
-from smotecls_core.methods import learn
-from smotecls_core.tables.reading import read_table
-from smotecls_core.workflow import Prepared
+from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.workflow import Prepared
+from smotecls_core.tables.files.reading import read_table
 
 
 def results_page():
+    from smotecls_app.page.common.state import State
     from smotecls_app.page.results import show_results
-    from smotecls_app.page.state import State
 
     state = State.current()
     show_results(state, state.trained)

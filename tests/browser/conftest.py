@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from tests.browser.workbench import Workbench, launch_browser, serving
+from driver.workbench import Workbench, launch_browser, serving
 from tests.data import patients
 
 

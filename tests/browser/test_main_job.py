@@ -6,7 +6,7 @@ import subprocess
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.workbench import command
+from driver.workbench import command
 
 
 def check_download(bench, source):

@@ -1,4 +1,3 @@
-import multiprocessing.connection
 import time
 
 import numpy as np
@@ -167,18 +166,21 @@ def test_a_dask_cluster_and_local_workers_give_the_same_scores():
 
 
 def test_cancelling_ends_workers_in_mid_task(tmp_path):
-    def endless():
-        (tmp_path / "started").touch()
-        time.sleep(120)
-        (tmp_path / "finished").touch()
+    pulse = tmp_path / "pulse"
+
+    def beating():
+        for _ in range(600):
+            with pulse.open("a") as out:
+                out.write(".")
+            time.sleep(0.02)
 
     def listen(done, step):
-        if (tmp_path / "started").exists():
+        if pulse.exists():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        run_tasks([endless] * 4, 2, None, Progress(listen))
-    # Not `join`: loky's own thread is reaping them, and the loser sees a dead worker as alive.
-    for worker in multiprocessing.active_children():
-        assert multiprocessing.connection.wait([worker.sentinel], 10)
-    assert not (tmp_path / "finished").exists()
+        run_tasks([beating] * 4, 2, None, Progress(listen))
+    time.sleep(1)
+    beats = pulse.stat().st_size
+    time.sleep(0.5)
+    assert pulse.stat().st_size == beats < 600

@@ -6,9 +6,9 @@ import pytest
 import torch
 
 from smotecls_core import SPVL, InputError, SPVLClassifier
-from smotecls_core.dataset import Dataset
 from smotecls_core.generative.spaces import Space
-from smotecls_core.tables.containers import Container
+from smotecls_core.tables.datasets.containers import Container
+from smotecls_core.tables.datasets.dataset import Dataset
 
 NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 every_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
@@ -69,7 +69,7 @@ def test_any_shape_works_with_floats_gaps_and_a_carried_column(shape):
     assert set(X_out.file[25:]) <= set(table.file[20:])
 
 
-@pytest.mark.parametrize("shape", [(28, 28), (90,), (-9, -10), (9.0, 10.0), (9, 10, 1, 1)])
+@pytest.mark.parametrize("shape", [(28, 28), (90,), (-9, -10), (9.5, 10.0), (9, 10, 1, 1)])
 def test_a_wrong_shape_is_refused(shape):
     with pytest.raises(InputError, match="shape"):
         SPVL(image_shape=shape).fit_resample(*bars((20, 5)))

@@ -7,9 +7,13 @@ from scipy.spatial.distance import cdist
 from smotecls_core.generative.densest import densest
 from smotecls_core.generative.imbalance import imbalance_factor
 from smotecls_core.generative.mspo import mspo
-from smotecls_core.generative.oversamplers import adasyn, borderline, repeat, smote
+from smotecls_core.generative.oversamplers import OVERSAMPLERS
 from smotecls_core.generative.points import Points, representatives
 from smotecls_core.generative.rejection import ATTEMPTS, with_rejection
+
+smote, adasyn, borderline, repeat = map(
+    OVERSAMPLERS.get, ["smote", "adasyn", "borderline", "random"]
+)
 
 
 @pytest.fixture

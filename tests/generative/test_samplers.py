@@ -9,10 +9,12 @@ import torch
 from scipy.spatial.distance import cdist
 
 from smotecls_core import CVAE, DDHS, DFBS, SPVL, DeepSMOTE, InputError
-from smotecls_core.dataset import Dataset
 from smotecls_core.errors import Cancelled
+from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import Progress
-from smotecls_core.tables.containers import Container
+from smotecls_core.tables.datasets.containers import Container
+from smotecls_core.tables.datasets.dataset import Dataset
 
 every_sampler = pytest.mark.parametrize("kind", [SPVL, CVAE, DeepSMOTE, DFBS, DDHS])
 
@@ -102,11 +104,12 @@ def test_two_rows_are_enough_and_one_is_refused_by_name(kind):
 @every_sampler
 def test_one_model_serves_any_targets_from_several_threads(kind):
     dataset = dataset_of(*blobs())
-    model = kind(steps=5).learn(dataset, seed=0)
+    settings = Settings.of(method=kind.method, model={"steps": 5})
+    model = learn(dataset, settings).model
     assert model.losses.shape == (5,)
     assert model.nbytes > dataset.matrix.nbytes
 
-    direct = kind(steps=5).resample(dataset, {1: 61, 2: 30}, seed=0)
+    direct = learn(dataset, settings).resample(settings, targets={1: 61, 2: 30})
     assert direct.new_codes.tolist() == [1] * 11
     with ThreadPoolExecutor(3) as pool:
         for resampling in pool.map(lambda _: model.resample({1: 61, 2: 30}, seed=0), range(3)):
@@ -122,7 +125,8 @@ def test_one_model_serves_any_targets_from_several_threads(kind):
 @every_sampler
 def test_progress_only_rises_and_can_cancel(kind):
     dataset, shares = dataset_of(*blobs()), []
-    kind(steps=90).resample(dataset, {2: 200}, 0, Progress(lambda done, _: shares.append(done)))
+    settings = Settings.of(method=kind.method, model={"steps": 90})
+    learn(dataset, settings, Progress(lambda done, _: shares.append(done)))
     assert len(shares) > 90
     assert np.diff([0, *shares, 1]).min() > -1e-9
 
@@ -130,7 +134,7 @@ def test_progress_only_rises_and_can_cancel(kind):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        kind().resample(dataset, {2: 200}, 0, Progress(cancel))
+        learn(dataset, settings, Progress(cancel))
 
 
 @pytest.mark.parametrize("name", ["smote", "adasyn", "random", "borderline", "none"])

@@ -7,14 +7,14 @@ import pytest
 import torch
 from imblearn.over_sampling import SMOTE, BorderlineSMOTE
 from imblearn.pipeline import make_pipeline
-from imblearn.utils.estimator_checks import check_param_validation, parametrize_with_checks
+from imblearn.utils.estimator_checks import parametrize_with_checks
 from scipy.stats import gaussian_kde, kstest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
-from smotecls_core import SMOTECLS, InputError, LatentNoiseFilter
+from smotecls_core import SMOTECLS, SPVL, InputError, LatentNoiseFilter
 from tests.data import four_classes, patients, planted
 
 VARIANTS = ["guided", "paper"]
@@ -35,9 +35,18 @@ def test_imbalanced_learns_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("sampler", [SMOTECLS(), LatentNoiseFilter()])
-def test_bad_parameters_are_named(sampler):
-    check_param_validation(type(sampler).__name__, sampler)
+@pytest.mark.parametrize("kind", [SMOTECLS, LatentNoiseFilter, SPVL])
+def test_bad_parameters_are_named(kind):
+    X, y, _ = planted(100)
+    named = {"variant": "method", "random_state": "seed"}
+    for name in kind().get_params():
+        with pytest.raises(InputError, match=named.get(name, name)):
+            kind(**{name: 1j}).fit_resample(X, y)
+
+
+def test_the_largest_class_takes_no_threshold():
+    with pytest.raises(InputError, match="'0', which is not a smaller class"):
+        quick(keep_hard={0: 0.5}).fit_resample(*planted(200)[:2])
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

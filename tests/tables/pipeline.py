@@ -4,11 +4,11 @@ import io
 
 import numpy as np
 
-from smotecls_core.tables.blending import blend
-from smotecls_core.tables.containers import Container
-from smotecls_core.tables.features import read_features
-from smotecls_core.tables.reading import read_table
-from smotecls_core.tables.writing import write_table
+from smotecls_core.synthesis.blending import blend
+from smotecls_core.tables.columns.features import read_features
+from smotecls_core.tables.datasets.containers import Container
+from smotecls_core.tables.files.reading import read_table
+from smotecls_core.tables.files.writing import write_table
 
 
 def csv_column(cells, name="x", separator=","):

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from smotecls_core.tables.blending import blend
-from smotecls_core.tables.features import read_features
+from smotecls_core.synthesis.blending import blend
+from smotecls_core.tables.columns.features import read_features
 from tests.tables.pipeline import between, csv_column, features_of, oversample, rng
 
 N = 60

@@ -9,9 +9,9 @@ import pytest
 from scipy import sparse
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables.blending import blend
-from smotecls_core.tables.containers import Container, features_like
-from smotecls_core.tables.encoding import Encoder
+from smotecls_core.synthesis.blending import blend
+from smotecls_core.tables.datasets.containers import Container, features_like
+from smotecls_core.tables.datasets.encoding import Encoder
 from tests.tables.pipeline import oversample, rng
 
 N = 30

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from smotecls_core.tables.containers import features_like
-from smotecls_core.tables.encoding import MAX_SLOTS, Encoder
-from smotecls_core.tables.features import read_features
+from smotecls_core.tables.columns.features import read_features
+from smotecls_core.tables.datasets.containers import features_like
+from smotecls_core.tables.datasets.encoding import MAX_SLOTS, Encoder
 from tests.tables.pipeline import rng
 
 N = 200

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables.labels import guess_target, read_labels
+from smotecls_core.tables.columns.labels import guess_target, read_labels
 from tests.tables.pipeline import rng
 
 

@@ -10,10 +10,10 @@ import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from smotecls_core.tables.blending import blend
-from smotecls_core.tables.encoding import Encoder
-from smotecls_core.tables.features import read_features
-from smotecls_core.tables.reading import read_table
+from smotecls_core.synthesis.blending import blend
+from smotecls_core.tables.columns.features import read_features
+from smotecls_core.tables.datasets.encoding import Encoder
+from smotecls_core.tables.files.reading import read_table
 from tests.tables.pipeline import oversample, random_pairs, rng, written
 
 ROWS, NEW = 12, 20

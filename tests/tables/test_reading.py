@@ -12,7 +12,7 @@ import pytest
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables import limits
-from smotecls_core.tables.reading import find_column, read_table
+from smotecls_core.tables.files.reading import find_column, read_table
 from tests.tables.pipeline import features_of, written
 
 ROWS = [
@@ -169,7 +169,7 @@ def test_a_sheet_with_a_stray_cell_far_away_is_refused():
     book = openpyxl.Workbook()
     book.active["A1"], book.active["Z20"] = "a", "b"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("smotecls_core.tables.workbooks.MAX_CELLS", 100)
+        patch.setattr("smotecls_core.tables.files.workbooks.MAX_CELLS", 100)
         with pytest.raises(InputError, match="20 rows and 26 columns"):
             read_table(workbook_bytes(book), "book.xlsx")
 
@@ -184,9 +184,10 @@ def test_columns_are_found_whatever_their_case_or_padding():
 def test_reading_a_table_loads_no_heavy_library():
     script = (
         "import sys\n"
-        "from smotecls_core.tables import limits, roles\n"
+        "from smotecls_core.tables import limits\nfrom smotecls_core.tables.columns import roles\n"
         "assert 'numpy' not in sys.modules\n"
-        "from smotecls_core.tables import blending, containers, encoding, reading, writing\n"
+        "from smotecls_core.tables.files import reading, writing\n"
+        "from smotecls_core.tables.datasets import containers, encoding\n"
         "print(sorted({'torch', 'sklearn', 'imblearn', 'streamlit'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

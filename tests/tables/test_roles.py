@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables.features import infer_roles, read_features
-from smotecls_core.tables.reading import read_table
+from smotecls_core.tables.columns.features import infer_roles, read_features
+from smotecls_core.tables.files.reading import read_table
 from tests.tables.pipeline import between, csv_column, features_of, rng
 
 N = 240

@@ -11,10 +11,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables import workbooks
-from smotecls_core.tables.features import read_features
-from smotecls_core.tables.reading import read_table
-from smotecls_core.tables.writing import output_suffix, write_table
+from smotecls_core.tables.columns.features import read_features
+from smotecls_core.tables.files import workbooks
+from smotecls_core.tables.files.reading import read_table
+from smotecls_core.tables.files.writing import output_suffix, write_table
 from tests.tables.pipeline import between, written
 
 MIXED = b"n,size,zip,day,note,y\n1,1.5,00501,31/01/2024,=1+1,a\n2,N/A,10001,01/02/2024,<r>x</r>,b\n"
@@ -136,4 +136,4 @@ def test_a_sheets_error_cells_come_back_and_other_sheets_are_mentioned():
     book.save(out)
     table = read_table(out.getvalue(), "t.xlsx")
     assert written(table, ".csv") == b"a,y\n1.5,x\n#DIV/0!,z\n2.5,x\n"
-    assert table.layout.left_out == ("every sheet but 'Sheet'",)
+    assert table.file_format.left_out == ("every sheet but 'Sheet'",)

@@ -58,10 +58,10 @@ def compare(
         )  # fmt: skip
 
         from smotecls_core.evaluation.comparison import cross_validate
-        from smotecls_core.evaluation.folds import split_folds
         from smotecls_core.evaluation.thresholds import expected_gain, map_thresholds
         from smotecls_core.evaluation.verdict import summary, verdict
-        from smotecls_core.workflow import Prepared
+        from smotecls_core.pipeline.workflow import Prepared
+        from smotecls_core.tables.datasets.splits import split_folds
 
         prepared = Prepared.of(table, recipe)
         dataset = prepared.dataset

@@ -7,11 +7,12 @@ import typer
 
 from smotecls_app.cli.files import read_bytes
 from smotecls_core.errors import InputError
-from smotecls_core.tables.roles import Role
+from smotecls_core.pipeline.methods import METHODS
+from smotecls_core.tables.columns.roles import Role
 
 if TYPE_CHECKING:
-    from smotecls_core.recipe import Recipe
-    from smotecls_core.tables.reading import Table
+    from smotecls_core.pipeline.recipe import Recipe
+    from smotecls_core.tables.files.reading import Table
 
 
 def option(text: str, *names: str, metavar: str | None = None) -> Any:
@@ -24,7 +25,7 @@ Source = Annotated[Path, typer.Argument(metavar="IN", help="A CSV, TSV, xlsx or 
 Target = Annotated[str | None, option("The class column. Guessed if left out.", metavar="COL")]
 Method = Annotated[
     str | None,
-    option("guided (the default), paper, spvl, cvae, deepsmote, dfbs or ddhs.", metavar="M"),
+    option(f"One of {', '.join(METHODS)}. Default guided.", metavar="M"),
 ]
 KeepEasy = Annotated[
     list[str] | None, option(f"Share kept of the typical rare rows: {_SHARE}", metavar="S")
@@ -66,9 +67,9 @@ def load(
     **options: Any,
 ) -> tuple["Table", "Recipe"]:
     """The table, and the recipe with the given options on top."""
-    from smotecls_core.recipe import Recipe
-    from smotecls_core.tables.labels import guess_target
-    from smotecls_core.tables.reading import read_table
+    from smotecls_core.pipeline.recipe import Recipe
+    from smotecls_core.tables.columns.labels import guess_target
+    from smotecls_core.tables.files.reading import read_table
 
     saved = Recipe.from_json(read_bytes(recipe_file)) if recipe_file else None
     values = dict(saved or {}) | {k: v for k, v in options.items() if v is not None}
@@ -90,7 +91,7 @@ def load(
                 f"The method {recipe.method} has no thresholds and no SMOTE step. "
                 f"Leave --{name.replace('_', '-')} out."
             )
-    if image_shape and recipe.method != "spvl":
+    if image_shape and not METHODS[recipe.method].reads_images:
         raise InputError("Only spvl reads rows as images. Add --method spvl.")
     table = read_table(read_bytes(source), source.name)
     return table, recipe.replace(target=recipe.target or guess_target(table.cells))

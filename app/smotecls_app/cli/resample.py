@@ -51,8 +51,8 @@ def resample(
     save_recipe: Annotated[Path | None, option("Write the recipe used.", metavar="FILE")] = None,
 ) -> None:
     """Filter the rare classes and fill them up with new rows."""
-    from smotecls_core.recipe import DEFAULT_TEST_SHARE
-    from smotecls_core.tables.writing import output_suffix
+    from smotecls_core.pipeline.recipe import DEFAULT_TEST_SHARE
+    from smotecls_core.tables.files.writing import output_suffix
 
     suffixes = {path: output_suffix(path.name) for path in (output, removed, test_output) if path}
     check_outputs([output, removed, test_output, save_recipe], [source])
@@ -77,8 +77,8 @@ def resample(
                 )
             suffixes[test_output] = suffix
 
-        from smotecls_core.methods import learn
-        from smotecls_core.workflow import Output, Prepared
+        from smotecls_core.pipeline.learning import learn
+        from smotecls_core.pipeline.workflow import Output, Prepared
 
         prepared = Prepared.of(table, recipe)
         pins = prepared.pins(recipe)

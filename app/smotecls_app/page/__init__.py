@@ -9,8 +9,8 @@ _STATIC = Path(__file__).parents[1] / "static"
 
 def show_page() -> None:
     # Imported here, so that the server is listening while pandas loads.
-    from smotecls_app.page.setup import show_setup
-    from smotecls_app.page.state import State
+    from smotecls_app.page.common.state import State
+    from smotecls_app.page.setup.screen import show_setup
     from smotecls_app.training import warm_up
 
     st.set_page_config("smotecls", page_icon=str(_STATIC / "icon.svg"), layout="wide")
@@ -26,7 +26,7 @@ def show_page() -> None:
 
 def report_fault(error: Exception) -> bool:
     """Whatever goes wrong, the user reads a sentence. Streamlit logs the traceback."""
-    from smotecls_app.page.widgets import explain, show_error
+    from smotecls_app.page.common.widgets import explain, show_error
 
     show_error(explain(error))
     return True

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from smotecls_app.page.compare import show_compare
-from smotecls_app.page.dataspace import show_data_space
-from smotecls_app.page.export import show_export
-from smotecls_app.page.generated import show_generated
-from smotecls_app.page.state import State
-from smotecls_app.page.suspects import show_suspects
-from smotecls_app.page.tune import show_tune
-from smotecls_app.page.view import View
-from smotecls_app.page.widgets import show_error
+from smotecls_app.page.common.state import State
+from smotecls_app.page.common.view import View
+from smotecls_app.page.common.widgets import show_error
+from smotecls_app.page.compare.screen import show_compare
+from smotecls_app.page.dataspace.screen import show_data_space
+from smotecls_app.page.export.screen import show_export
+from smotecls_app.page.suspects.screen import show_suspects
+from smotecls_app.page.tune.generated import show_generated
+from smotecls_app.page.tune.screen import show_tune
 from smotecls_app.training import Trained
 from smotecls_core.errors import InputError
 

@@ -1,0 +1,1 @@
+"""Real and new rows in the table's own columns."""

@@ -1,0 +1,1 @@
+"""Doubtful rows, and what to do with them."""

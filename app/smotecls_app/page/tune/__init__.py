@@ -1,0 +1,1 @@
+"""The latent plot and its sliders."""

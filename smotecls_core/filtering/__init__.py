@@ -1,0 +1,1 @@
+"""Which rare rows look mislabelled, and where they lie in the latent space."""

@@ -1,0 +1,120 @@
+"""The instant step: thresholds and pins decide which inspected rows stay."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from smotecls_core.errors import InputError
+from smotecls_core.filtering.groups import GROUP_NAMES
+from smotecls_core.filtering.inspection import Inspection, Pool
+from smotecls_core.filtering.settings import Share
+from smotecls_core.tables.datasets.dataset import Dataset
+
+MIN_PARENTS = 2
+
+
+def _no_rows() -> np.ndarray:
+    return np.empty(0, dtype=np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Pins:
+    """Data set rows whose fate the user has fixed."""
+
+    keep: np.ndarray = field(default_factory=_no_rows)
+    drop: np.ndarray = field(default_factory=_no_rows)
+
+
+NO_PINS = Pins()
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Masks over the data set's rows."""
+
+    trusted: np.ndarray  # may be a parent of new rows
+    kept: np.ndarray  # stays in the output
+
+    @property
+    def removed(self) -> np.ndarray:
+        return np.flatnonzero(~self.kept)
+
+
+def select(
+    dataset: Dataset,
+    inspections: Mapping[int, Inspection],
+    shares: Mapping[int, tuple[Share, Share]],
+    pins: Pins = NO_PINS,
+    keep_filtered: bool = False,
+) -> Selection:
+    """Filter each class code in `shares` at its (τ1, τ2)."""
+    trusted = np.ones(len(dataset), dtype=bool)
+    for code, pair in shares.items():
+        inspection = inspections[code]
+        for pool, share in zip(inspection.pools, inspection.shares(pair), strict=True):
+            trusted[pool.rows[pool.kept_count(share) :]] = False
+    return _overruled(trusted, pins, keep_filtered)
+
+
+def _overruled(passed: np.ndarray, pins: Pins, keep_filtered: bool) -> Selection:
+    trusted = passed.copy()
+    trusted[pins.keep] = True
+    kept = trusted | keep_filtered
+    trusted[pins.drop] = kept[pins.drop] = False
+    return Selection(trusted, kept)
+
+
+def tally_by_cutoff(
+    pool: Pool, rows: int, pins: Pins, keep_filtered: bool, count: Callable[[Selection], np.ndarray]
+) -> np.ndarray:
+    """For each number of rows that the threshold may pass: how many in the pool `count` marks.
+
+    This lets a slider show counts without knowing the rule.
+    """
+    above, below = (
+        np.append(
+            0, count(_overruled(np.full(rows, passed), pins, keep_filtered))[pool.rows].cumsum()
+        )
+        for passed in (True, False)
+    )
+    return above + below[-1] - below
+
+
+def check_parents(dataset: Dataset, selection: Selection) -> None:
+    """Refuse thresholds that leave a class nothing to interpolate between."""
+    left = np.bincount(dataset.codes[selection.trusted], minlength=len(dataset.classes))
+    for name, count, size in zip(dataset.classes, left, dataset.sizes, strict=True):
+        if count < min(MIN_PARENTS, size):
+            raise InputError(
+                f"Class {name!r} keeps {count} of its {size} rows, and oversampling needs "
+                f"{MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or unpin dropped rows."
+            )
+
+
+def inspection_frame(
+    dataset: Dataset, inspection: Inspection | None, selection: Selection, input_rows: int
+) -> pd.DataFrame:
+    """A row per input row. Rows that were not inspected have gaps, and are kept."""
+
+    if inspection is None:
+        gaps = np.full(len(dataset), np.nan)
+        groups, axes, density, scores = np.full(len(dataset), -1), [gaps, gaps], gaps, gaps
+    else:
+        groups, axes = inspection.groups, list(inspection.latent.T.astype(float))
+        density, scores = inspection.density, inspection.noise_score
+    frame = pd.DataFrame(
+        {
+            "group": pd.array(GROUP_NAMES, dtype="str").take(groups, allow_fill=True),
+            **{f"z{axis}": values for axis, values in enumerate(axes, 1)},
+            "density": density,
+            "noise_score": scores,
+        },
+        copy=False,
+    )
+    if len(dataset) < input_rows:
+        frame = frame.set_axis(dataset.positions).reindex(pd.RangeIndex(input_rows))
+    kept = np.ones(input_rows, dtype=bool)
+    kept[dataset.positions] = selection.trusted
+    return frame.assign(kept=kept)

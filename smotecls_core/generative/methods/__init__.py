@@ -1,0 +1,1 @@
+"""A network for each method that decodes its new rows."""

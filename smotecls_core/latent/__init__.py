@@ -1,1 +1,0 @@
-"""From an encoded table to a latent space in which doubtful rows stand out."""

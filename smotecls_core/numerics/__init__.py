@@ -1,0 +1,1 @@
+"""Neighbours, densities, networks and threads, with no knowledge of tables."""

@@ -1,0 +1,1 @@
+"""How many new rows, from which parents, and where each came from."""

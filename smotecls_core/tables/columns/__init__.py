@@ -1,0 +1,1 @@
+"""What each column holds: its role, and its cells as numbers."""

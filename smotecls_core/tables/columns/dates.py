@@ -1,0 +1,212 @@
+"""Dates, times and durations, typed or written as text, as whole steps on a line."""
+
+import datetime as dt
+import re
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.tseries.api import guess_datetime_format
+
+from smotecls_core.tables.columns.codec import BadCell, Quantity, widened
+from smotecls_core.tables.columns.roles import Role
+from smotecls_core.tables.text import as_cells, as_text, matches, sample, without_gaps
+
+_STEPS = [np.timedelta64(1, unit) for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
+_DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$|[12]\d{5}$).{0,36}$"
+_OFFSET = r"(Z|[-+]\d\d(:?\d\d)?)$"
+# pandas guesses neither two-digit years nor times of day.
+_SHORT_DAYS = ("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y")
+_TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
+_UNGUESSED = (
+    *_SHORT_DAYS,
+    *_TIMES,
+    *(f"{day} {time}" for day in (*_SHORT_DAYS, "%m/%d/%Y", "%d/%m/%Y") for time in _TIMES),
+    *("%b %d, %Y", "%B %d, %Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %Y", "%B %Y"),
+    "%Y%m",
+)
+# Durations, whose hours may pass 23. They take the place of a pattern.
+_SPANS = {"H:MM": r"\d+:[0-5]\d", "H:MM:SS": r"\d+:[0-5]\d:[0-5]\d"}
+NOT_A_DATE = "which is not a date like the others. Correct it, or make the column a category"
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Counts in the coarsest step that the column uses, so that whole days stay whole."""
+
+    pattern: str | None = None  # for text
+    unit: str = "us"
+    step: int = 1  # in units
+    zone: Any = None
+    wall_clock: bool = False  # local midnights, which daylight saving spaces unevenly
+    duration: bool = False
+
+    def read(self, cells: pd.Series) -> np.ndarray:
+        return self.count(self._moments(cells))
+
+    def count(self, moments: pd.Index) -> np.ndarray:
+        if self.wall_clock and moments.tz:
+            moments = moments.tz_convert(self.zone).tz_localize(None)
+        return widened(moments.as_unit(self.unit).asi8 // self.step, moments.isna())
+
+    def moments(self, numbers: np.ndarray) -> pd.Index:
+        gaps = pd.isna(numbers)
+        ticks = np.where(gaps, 0, numbers).astype(np.int64) * self.step
+        kind = "m8" if self.duration else "M8"
+        moments = pd.Index(ticks.view(f"{kind}[{self.unit}]")).where(~gaps)
+        if self.wall_clock:
+            return moments.tz_localize(self.zone, ambiguous=~gaps, nonexistent="shift_forward")
+        return moments.tz_localize("UTC").tz_convert(self.zone) if self.zone else moments
+
+    def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
+        if self.pattern:
+            distinct, inverse = np.unique(numbers, return_inverse=True)
+            text = _spell(self.moments(distinct), self.pattern, sample(as_text(like), 500))
+            return as_cells(text.take(inverse), like.dtype)
+        moments = self.moments(numbers)
+        if isinstance(like.dtype, pd.PeriodDtype):
+            return pd.Series(moments.to_period(like.dtype.freq))
+        if like.dtype == object and pd.api.types.infer_dtype(like) == "date":
+            return pd.Series(moments.date, dtype=object)
+        return pd.Series(moments).astype(like.dtype)
+
+    def _moments(self, cells: pd.Series) -> pd.Index:
+        if self.pattern is None or cells.dtype.kind == "M":
+            return _typed_moments(cells)
+        moments, stray = _parse(without_gaps(as_text(cells)), self.pattern)
+        if stray.any():
+            raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
+        return moments
+
+
+def read_typed_dates(cells: pd.Series) -> Quantity:
+    return _quantity(_typed_moments(cells), None)
+
+
+def _typed_moments(cells: pd.Series) -> pd.Index:
+    if isinstance(cells.dtype, pd.PeriodDtype):
+        return pd.DatetimeIndex(cells.dt.to_timestamp())
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        cells = pa.array(cells).to_pandas(date_as_object=False)
+    if cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta":
+        return pd.TimedeltaIndex(cells)
+    return pd.DatetimeIndex(cells)
+
+
+def _quantity(moments: pd.Index, pattern: str | None) -> Quantity:
+    zone, present = getattr(moments, "tz", None), moments.dropna()
+    tick = np.timedelta64(1, moments.unit)
+    steps = [int(step // tick) for step in _STEPS if step >= tick]
+    calendar = Calendar(pattern, moments.unit, zone=zone, duration=moments.dtype.kind == "m")
+    if zone and not (present.tz_localize(None).asi8 % steps[0]).any():
+        calendar = replace(calendar, step=steps[0], wall_clock=True)
+    else:
+        calendar = replace(calendar, step=next(s for s in steps if not (present.asi8 % s).any()))
+    return Quantity(calendar, calendar.count(moments))
+
+
+def read_written_dates(text: pa.Array, role: Role | None) -> Quantity | None:
+    """None if the column is not one of dates."""
+    examples = sample(text, 100)
+    alike = examples.filter(matches(examples, _DATE_LIKE))
+    if len(alike) <= len(examples) / 2:
+        return None
+    fits = {p: int((~_parse(alike, p)[1]).sum()) for p in _patterns(alike[0].as_py(), alike)}
+    best = max(fits.values(), default=0)
+    if best <= len(examples) / 3:
+        return None
+    text = without_gaps(text)
+    readings = sorted(
+        ((pattern, *_parse(text, pattern)) for pattern in fits if fits[pattern] == best),
+        key=lambda reading: reading[2].sum(),
+    )
+    pattern, moments, stray = readings[0]
+    if stray.any():
+        # Among a few values, such as the seasons 2011-12 and 2012-13, a date is a coincidence.
+        if role is None and pc.count_distinct(text).as_py() <= 20 and stray.mean() > 0.05:
+            return None
+        if role is None and (stray & ~matches(text, _DATE_LIKE)).mean() > 0.05:
+            return None
+        raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
+    for _, others, other_stray in readings[1:]:
+        if others.dtype.kind != moments.dtype.kind:
+            continue
+        differ = moments.notna() & (moments != others)
+        if not other_stray.any() and differ.any():
+            raise BadCell(
+                int(differ.argmax()),
+                "which may have the day or the month first. Write dates like 2024-01-31, or make "
+                "the column a category",
+                Role.DATE,
+            )
+    return _quantity(moments, pattern)
+
+
+def _patterns(first: str, examples: pa.Array) -> list[str]:
+    patterns: list[str | None] = []
+    for example in (first, examples[len(examples) // 2].as_py(), examples[-1].as_py()):
+        with warnings.catch_warnings(action="ignore"):
+            patterns += [guess_datetime_format(example, dayfirst=order) for order in (False, True)]
+        for pattern in _UNGUESSED:
+            with suppress(ValueError):
+                dt.datetime.strptime(example, pattern)
+                patterns.append(pattern)
+    # Nobody writes the day between year and month, or the month first with dots.
+    usable = [
+        pattern
+        for pattern in dict.fromkeys(patterns)
+        if pattern
+        and (pattern in _TIMES or re.search("%[yY].*%[mbB]|%[mbB].*%[yY]", pattern))
+        and not re.match(r"%Y.?%d|%m\.%d|%\w%\w%Y", pattern)
+    ]
+    usable += [span for span, form in _SPANS.items() if re.fullmatch(form, first)]
+    return [*usable, "ISO8601"] if re.match(r"\d{4}-\d\d-\d\d", first) else usable
+
+
+def _parse(text: pa.Array, pattern: str) -> tuple[pd.Index, np.ndarray]:
+    """The moments, and which cells are neither dates nor gaps."""
+    codes, distinct = pd.factorize(as_cells(text))
+    zoned = "%z" in pattern.lower() or (pattern == "ISO8601" and _offset(text) is not None)
+    if pattern in _SPANS:
+        spans = distinct.where(distinct.str.fullmatch(_SPANS[pattern]))
+        parsed = pd.to_timedelta(spans + ":00" * (pattern == "H:MM"), errors="coerce")
+    else:
+        parsed = pd.to_datetime(distinct, format=pattern, errors="coerce", utc=zoned)
+    if zoned and (offset := _offset(text)):
+        parsed = parsed.tz_convert(pd.Timestamp(f"2000-01-01T00:00{offset}").tz)
+    moments = parsed.take(codes, fill_value=pd.NaT)
+    return moments, moments.isna() & (codes >= 0)
+
+
+def _offset(text: pa.Array) -> str | None:
+    """How the first cell with a time zone spells it."""
+    zoned = text.filter(matches(text, rf":\d\d[.\d]* ?{_OFFSET}"))
+    match = re.search(_OFFSET, zoned[0].as_py()) if len(zoned) else None
+    return match[0] if match else None
+
+
+def _spell(moments: pd.Index, pattern: str, examples: pa.Array) -> pa.Array:
+    if pattern in _SPANS:
+        width = 2 if matches(examples, r"^0\d").any() else 1
+        seconds = moments.as_unit("s").asi8.tolist()
+        spans = (f"{s // 3600:0{width}}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds)
+        return pa.array([span[:-3] if pattern == "H:MM" else span for span in spans], examples.type)
+    longest = max(examples.to_pylist(), key=len)
+    if pattern == "ISO8601":  # cells that leave out a time or a fraction of zero
+        pattern = guess_datetime_format(longest) or "%Y-%m-%d %H:%M:%S"
+    offset = _offset(examples) or ""
+    text = pa.array(moments.strftime(pattern.replace("%z", "")), examples.type)
+    if fraction := re.search(r":\d\d\.(\d+)", longest):
+        text = pc.replace_substring_regex(text, rf"(:\d\d\.\d{{1,{len(fraction[1])}}})\d*", r"\1")
+    if matches(examples, r"(^|[-/. ])\d([-/., ]|$)").any() and "%f" not in pattern:
+        text = pc.replace_substring_regex(text, r"^0(\d)", r"\1")
+        day = r"^(\w+[-/. ]+)0(\d[-/., ])" if pattern[:2] != "%Y" else r"([-/.])0(\d)"
+        text = pc.replace_substring_regex(text, day, r"\1\2")
+    if matches(examples, r"(^| )\d:").any():
+        text = pc.replace_substring_regex(text, r"(^| )0(\d:)", r"\1\2")
+    return pc.replace_substring_regex(text, "(.)$", rf"\1{offset}") if "%z" in pattern else text

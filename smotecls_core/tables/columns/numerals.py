@@ -1,0 +1,204 @@
+"""Numbers written as text: 1234.5, 1.234,50, $1,234, 12 %, (3.50)."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from smotecls_core.tables.columns.codec import (
+    LARGEST_EXACT,
+    BadCell,
+    Quantity,
+    are_whole,
+    decimals_of,
+    rounded_like,
+)
+from smotecls_core.tables.columns.marks import decimal_mark, other_mark, proven_mark
+from smotecls_core.tables.columns.roles import Role
+from smotecls_core.tables.text import (
+    NO_TEXT,
+    TEXT,
+    as_cells,
+    as_chunks,
+    literal,
+    mask,
+    matches,
+    sample,
+    without_gaps,
+)
+
+_SPACES = " \u00a0\u202f"
+_UNIT = "(?:[A-Z]{0,2}[$€£¥₹₩]|%|EUR|USD|GBP|CHF)"
+_PREFIX, _SUFFIX = f"{_UNIT}[{_SPACES}]?", f"[{_SPACES}]?{_UNIT}|[{_SPACES}][A-Za-z°µ/²³]{{1,6}}"
+_DRESSED = re.compile(
+    rf"[-+−(]?({_PREFIX})?[-+−(]?([.,]?\d(?:[\d.,'’{_SPACES}]*[\d.,])?)(?:[eE][-+]?\d+)?"
+    rf"\)?({_SUFFIX})?[-)]?"
+)
+_SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
+NOT_A_NUMBER = "which is not a number like the others. Correct it, or make the column a category"
+
+
+@dataclass(frozen=True)
+class Notation:
+    decimal: str = "."
+    group: str = ""
+    prefix: str = ""
+    suffix: str = ""
+
+    def read(self, cells: pd.Series) -> np.ndarray:
+        numbers, stray = self.parse(as_chunks(cells))
+        if stray.any():
+            raise BadCell(int(stray.argmax()), NOT_A_NUMBER, Role.CONTINUOUS)
+        return numbers
+
+    def parse(self, text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers, and which cells are neither numbers nor gaps."""
+        if self == Notation(self.decimal):
+            plain = text if self.decimal == "." else _with_swapped_marks(text)
+            for tidy in (lambda cells: cells, without_gaps):
+                with suppress(pa.ArrowInvalid):
+                    return _cast(tidy(plain)), np.zeros(len(text), dtype=bool)
+        bare = text = without_gaps(text)
+        if unit := (self.prefix or self.suffix).strip():
+            bare = pc.replace_substring_regex(
+                bare, f"[{_SPACES}]*{re.escape(unit)}[{_SPACES}]*", ""
+            )
+            bare = pc.replace_substring_regex(bare, "^-$", "0")  # an accountant's zero, "$ -"
+        bare = pc.replace_substring_regex(bare, r"^(?:\((.*)\)|−(.*)|(.*\d)-)$", r"-\1\2\3")
+        groups = f"[{',' if self.decimal == '.' else '.'}'’{_SPACES}]"
+        point = re.escape(self.decimal)
+        whole = rf"(\d+|[1-9]\d{{0,2}}({groups}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
+        valid = matches(bare, rf"(?i)^[-+]?(({whole}({point}\d*)?|{point}\d+)(e[-+]?\d+)?|inf\w*)$")
+        plain = pc.replace_substring_regex(pc.if_else(valid, bare, NO_TEXT), groups, "")
+        plain = pc.replace_substring_regex(pc.replace_substring(plain, ",", "."), "(?i)f.*", "f")
+        return _cast(plain), mask(text.is_valid()) & ~valid
+
+    def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
+        real = as_chunks(like)
+        examples = sample(real, 500)
+        if len(examples) and matches(examples, r"^[-+]?\d[.,]\d+[eE][-+]\d+$").all():
+            letter = "E" if matches(examples, "E").any() else "e"
+            form = f"%.{_padding(examples, self.decimal)}{letter}"
+            text = pa.array(np.char.mod(form, numbers.astype(float)), TEXT)
+            return as_cells(pc.replace_substring(text, ".", self.decimal), like.dtype)
+        if numbers.dtype == object:
+            digits = pa.array([str(abs(number)) for number in numbers], TEXT)
+        else:
+            if not are_whole(numbers):
+                numbers = rounded_like(numbers, self.parse(real)[0])
+            digits = _digits(np.abs(numbers), self.decimal, _padding(examples, self.decimal))
+        if self.group:
+            for _ in range(int(np.log10(float(np.abs(numbers).max(initial=1)))) // 3 + 1):
+                digits = pc.replace_substring_regex(
+                    digits, r"^(\d+)(\d{3})(\D|$)", rf"\1{self.group}\2\3"
+                )
+        opening, closing = ("(", ")") if matches(examples, r"\(").any() else ("-", "")
+        negative = pa.array(numbers < 0)
+        if negative.true_count or self.prefix or self.suffix:
+            before = pc.if_else(negative, literal(opening + self.prefix), literal(self.prefix))
+            after = pc.if_else(negative, literal(self.suffix + closing), literal(self.suffix))
+            digits = pc.binary_join_element_wise(before, digits, after, literal(""))
+        return as_cells(digits, like.dtype)
+
+
+def _padding(examples: pa.Array, mark: str) -> int:
+    """The fewest decimals shown: some columns write 2.50 or 3.0, and some 2.5 and 3."""
+    fractions = pc.replace_substring_regex(examples, rf"^[^{mark}]*[{mark}]?(\d*).*$", r"\1")
+    return pc.min(pc.binary_length(fractions)).as_py() or 0
+
+
+def _digits(sizes: np.ndarray, mark: str, padding: int) -> pa.Array:
+    decimals = decimals_of(sizes)
+    if decimals is None:
+        if are_whole(sizes) and sizes.max() < LARGEST_EXACT:
+            return pa.array(sizes.astype(np.int64)).cast(TEXT)
+        return pc.replace_substring(pa.array(sizes).cast(TEXT), ".", mark)
+    whole, part = np.divmod(np.rint(sizes * 10**decimals).astype(np.int64), 10**decimals)
+    digits = pa.array(whole).cast(TEXT)
+    if not (decimals or padding):
+        return digits
+    fraction = pc.ascii_lpad(pa.array(part).cast(TEXT), decimals, "0")
+    fraction = pc.ascii_rpad(pc.ascii_rtrim(fraction, "0"), padding, "0")
+    return pc.ascii_rtrim(pc.binary_join_element_wise(digits, fraction, literal(mark)), mark)
+
+
+def _with_swapped_marks(text: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """Swapping bytes in place of searching each cell is ten times as fast."""
+    if isinstance(text, pa.ChunkedArray):
+        return pa.chunked_array(map(_with_swapped_marks, text.chunks), TEXT)
+    valid, offsets, data = text.buffers()
+    swapped = pa.py_buffer(data.to_pybytes().translate(_SWAPPED_MARKS))
+    return pa.Array.from_buffers(TEXT, len(text), [valid, offsets, swapped], offset=text.offset)
+
+
+def _cast(plain: pa.Array) -> np.ndarray:
+    numbers = plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    if (np.abs(numbers) >= LARGEST_EXACT).any() and (
+        matches(plain, r"^[-+]?\d{1,100}$") | np.isnan(numbers)
+    ).all():
+        cells = zip(plain.to_pylist(), np.isnan(numbers), strict=True)
+        return np.array([np.nan if gap else int(cell) for cell, gap in cells], dtype=object)
+    return numbers
+
+
+def read_numerals(text: pa.Array, mark: str | None, role: Role | None) -> Quantity | None:
+    """None if the column is not one of numbers. `mark` is the rest of the table's decimal mark."""
+    examples = sample(text, 100)
+    notation = _notation(examples, mark)
+    if notation is None:
+        return None
+    numbers, stray = notation.parse(text)
+    usual = notation == Notation(mark or "")
+    if stray.any() or not (usual or proven_mark(examples)):
+        notation = _settled(notation, without_gaps(text), mark, role)
+        numbers, stray = notation.parse(text)
+    if stray.any():
+        if role is None and not _are_slips(text, numbers, stray):
+            return None
+        whole = are_whole(numbers)
+        raise BadCell(int(stray.argmax()), NOT_A_NUMBER, Role.INTEGER if whole else Role.CONTINUOUS)
+    if role is None and are_whole(numbers) and _has_leading_zeros(text):
+        return None
+    return Quantity(notation, numbers)
+
+
+def _are_slips(text: pa.Array, numbers: np.ndarray, stray: np.ndarray) -> bool:
+    """Whether the stray cells are mistakes in a column of numbers, and not its other codes."""
+    if len(pd.unique(numbers)) <= 20 or stray.mean() > 0.6:
+        return False
+    others = sample(text.filter(stray), 100).to_pylist()
+    return bool(stray.mean() <= 0.05) or all(map(_DRESSED.fullmatch, others))
+
+
+def _notation(examples: pa.Array, mark: str | None) -> Notation | None:
+    with suppress(pa.ArrowInvalid):
+        examples.cast(pa.float64())
+        return Notation() if len(examples) else None
+    found = [match for cell in examples.to_pylist() if (match := _DRESSED.fullmatch(cell))]
+    if len(found) <= len(examples) / 2:
+        return None
+    bodies = [match[2] for match in found]
+    decimal = proven_mark(pa.array(bodies)) or mark or "."
+    groups = Counter(re.findall(rf"[^\d{decimal}]", "".join(bodies)))
+    prefix, suffix = (Counter(m[part] or "" for m in found).most_common(1)[0][0] for part in (1, 3))
+    return Notation(decimal, max(groups, key=groups.__getitem__, default=""), prefix, suffix)
+
+
+def _settled(notation: Notation, text: pa.Array, mark: str | None, role: Role | None) -> Notation:
+    """With the marks that all of the column's cells call for, not just a sample."""
+    decimal = decimal_mark(text, mark, role)
+    grouped = matches(text, rf"\d[{other_mark(decimal)}]\d").any()
+    group = other_mark(decimal) if grouped else notation.group.strip(".,")
+    return replace(notation, decimal=decimal, group=group)
+
+
+def _has_leading_zeros(text: pa.Array) -> bool:
+    """00501 is a code, not five hundred and one."""
+    # A space and a zero sort before every other digit, so few cells need a closer look.
+    suspects = text.filter(pc.and_(pc.less(text, literal("1")), pc.not_equal(text, literal("0"))))
+    return bool(matches(suspects, r"^\s*0\d").any())

@@ -1,0 +1,101 @@
+"""Reading a column of any dtype as numbers, where it holds numbers or dates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api.types import infer_dtype
+
+from smotecls_core.tables.columns.codec import Quantity, are_whole, rounded_like, widened
+from smotecls_core.tables.columns.dates import read_typed_dates, read_written_dates
+from smotecls_core.tables.columns.numerals import Notation, read_numerals
+from smotecls_core.tables.columns.roles import Role
+from smotecls_core.tables.text import GAP_WORDS, as_chunks
+
+# What pandas would infer, by the dtype's kind.
+NUMBER_KINDS = {"i": "integer", "u": "integer", "f": "floating", "b": "boolean"}
+_KINDS = NUMBER_KINDS | {"U": "string", "M": "datetime", "m": "timedelta"}
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
+_DATES = {"date", "datetime", "datetime64", "timedelta", "timedelta64", "period"}
+
+
+@dataclass(frozen=True)
+class TypedNumbers:
+    kind: str  # as pandas infers it
+    rounded: bool = False  # to the decimals of the real cells, as a file's reader expects
+
+    @property
+    def whole(self) -> bool:
+        return self.kind in ("integer", "boolean")
+
+    def read(self, cells: pd.Series) -> np.ndarray:
+        cells = _plain(cells)
+        kind, gaps = _kind(cells), cells.isna().to_numpy()
+        if kind not in _NUMBERS:
+            return Notation().read(cells)
+        if kind != "integer":
+            return cells.to_numpy(np.float64, na_value=np.nan)
+        if cells.dtype == object:
+            return widened(np.array([int(v) for v in cells.mask(gaps, 0)], dtype=object), gaps)
+        return widened(cells.fillna(0).to_numpy(), gaps)
+
+    def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
+        if self.kind == "decimal":
+            exponents = (cell.as_tuple().exponent for cell in _plain(like).dropna())
+            decimals = max(0, -min(exponents))
+            return pd.Series([Decimal(f"{n:.{decimals}f}") for n in numbers], dtype=like.dtype)
+        if self.whole:
+            exact = numbers if numbers.dtype == object else numbers.astype(np.int64)
+            return pd.Series(exact.astype(bool) if self.kind == "boolean" else exact).astype(
+                like.dtype
+            )
+        if self.rounded and not are_whole(numbers):
+            numbers = rounded_like(numbers, self.read(like))
+        return pd.Series(numbers).astype(like.dtype)
+
+
+def read_quantity(
+    cells: pd.Series, role: Role | None, mark: str | None = ".", from_file: bool = False
+) -> Quantity | None:
+    """None for other text and for categoricals. `role` is the one asked for, if any."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) or _is_arrow(cells, pa.types.is_dictionary):
+        return None
+    cells = _plain(cells)
+    kind = _kind(cells)
+    if kind in _DATES:
+        try:
+            return read_typed_dates(cells)
+        except (ValueError, TypeError):  # objects in several time zones
+            return None
+    if kind in _NUMBERS and role is not Role.DATE:
+        codec = TypedNumbers(kind, rounded=from_file)
+        return Quantity(codec, codec.read(cells))
+    if kind not in (*_NUMBERS, "string", "mixed", "mixed-integer"):
+        return None
+    text = as_chunks(cells)
+    numerals = None if role is Role.DATE else read_numerals(text, mark, role)
+    return numerals or (read_written_dates(text, role) if role in (None, Role.DATE) else None)
+
+
+def _is_arrow(cells: pd.Series, test: Callable[[pa.DataType], bool]) -> bool:
+    return isinstance(cells.dtype, pd.ArrowDtype) and test(cells.dtype.pyarrow_dtype)
+
+
+def _kind(cells: pd.Series) -> str:
+    if _is_arrow(cells, pa.types.is_decimal):
+        return "decimal"
+    if cells.dtype == object:
+        return infer_dtype(cells.dropna())
+    return _KINDS.get(cells.dtype.kind) or infer_dtype(cells)
+
+
+def _plain(cells: pd.Series) -> pd.Series:
+    """Dense cells, without the gap words that a sheet has among its numbers or dates."""
+    if isinstance(cells.dtype, pd.SparseDtype):
+        return cells.sparse.to_dense()
+    if cells.dtype == object and infer_dtype(cells).startswith("mixed"):
+        return cells.mask([isinstance(c, str) and c.strip().lower() in GAP_WORDS for c in cells])
+    return cells

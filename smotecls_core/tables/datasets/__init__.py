@@ -1,0 +1,1 @@
+"""Labelled rows, encoded for the models and split for testing."""

@@ -1,0 +1,48 @@
+"""The labelled rows of a table, in the form that the methods learn from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from smotecls_core.tables.columns.features import Features
+from smotecls_core.tables.columns.labels import Labels
+from smotecls_core.tables.datasets.encoding import Encoder
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows with a class each. The encoder is fitted on these rows and no others."""
+
+    features: Features
+    codes: np.ndarray  # each row's class, as an index into `classes`
+    classes: tuple[str, ...]
+    positions: np.ndarray  # where each row stands in the input
+
+    @classmethod
+    def of(cls, features: Features, labels: Labels) -> "Dataset":
+        whole = cls(features, labels.codes, labels.names, np.arange(len(labels.codes)))
+        labelled = labels.codes >= 0
+        return whole if labelled.all() else whole.take(np.flatnonzero(labelled))
+
+    def take(self, rows: np.ndarray) -> "Dataset":
+        return Dataset(
+            self.features.take(rows), self.codes[rows], self.classes, self.positions[rows]
+        )
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """Rows per class."""
+        return np.bincount(self.codes, minlength=len(self.classes))
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder.fit(self.features)
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        """Scaled float32 features, a row per row."""
+        return self.encoder.transform(self.features)
