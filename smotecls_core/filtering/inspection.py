@@ -12,6 +12,7 @@ from smotecls_core.filtering.variant import Variant
 from smotecls_core.numerics.density import Density
 from smotecls_core.numerics.threads import one_blas_thread
 from smotecls_core.progress import SILENT, Progress
+from smotecls_core.tables.datasets.dataset import Dataset
 
 MIN_JUDGED_ROWS = 8
 SHARE_STEPS = 1000  # suggested shares lie on this grid, so that a slider can stand on them
@@ -72,6 +73,23 @@ class Inspection:
     def nbytes(self) -> int:
         per_row = (self.groups, self.latent, self.density, self.noise_score)
         return 2 * sum(array.nbytes for array in per_row)  # the estimates hold about as much
+
+
+def inspect_classes(
+    dataset: Dataset,
+    codes: list[int],
+    variant: Callable[..., Variant],
+    settings: ModelSettings,
+    seed: int,
+    progress: Progress = SILENT,
+) -> dict[int, Inspection]:
+    """Each of these classes against the rest."""
+    inspections = {}
+    for done, code in enumerate(codes):
+        part = progress.part(done / len(codes), (done + 1) / len(codes))
+        minority = dataset.codes == code
+        inspections[code] = inspect(dataset.matrix, minority, variant, settings, seed, part)
+    return inspections
 
 
 @one_blas_thread()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from smotecls_core.errors import InputError
-from smotecls_core.filtering.inspection import Inspection, inspect
+from smotecls_core.filtering.inspection import Inspection, inspect_classes
 from smotecls_core.filtering.selection import NO_PINS, Pins, Selection, select
 from smotecls_core.pipeline.methods import METHODS
 from smotecls_core.pipeline.settings import Settings
@@ -73,13 +73,8 @@ class Filtered(Learned):
     @classmethod
     def learn(cls, dataset: Dataset, settings: Settings, progress: Progress = SILENT) -> "Filtered":
         codes, variant = smaller_classes(dataset.sizes), METHODS[settings.method].load()
-        inspections = {}
-        for done, code in enumerate(codes):
-            part = progress.part(done / len(codes), (done + 1) / len(codes))
-            inspections[code] = inspect(
-                dataset.matrix, dataset.codes == code, variant, settings.model, settings.seed, part
-            )
-        return cls(dataset, inspections)
+        found = inspect_classes(dataset, codes, variant, settings.model, settings.seed, progress)
+        return cls(dataset, found)
 
     @property
     def nbytes(self) -> int:

@@ -18,6 +18,7 @@ class Dataset:
     codes: np.ndarray  # each row's class, as an index into `classes`
     classes: tuple[str, ...]
     positions: np.ndarray  # where each row stands in the input
+    related: np.ndarray | None = None  # equal for the rows of one person or case
 
     @classmethod
     def of(cls, features: Features, labels: Labels) -> "Dataset":
@@ -26,8 +27,9 @@ class Dataset:
         return whole if labelled.all() else whole.take(np.flatnonzero(labelled))
 
     def take(self, rows: np.ndarray) -> "Dataset":
+        related = None if self.related is None else self.related[rows]
         return Dataset(
-            self.features.take(rows), self.codes[rows], self.classes, self.positions[rows]
+            self.features.take(rows), self.codes[rows], self.classes, self.positions[rows], related
         )
 
     def __len__(self) -> int:
