@@ -1,6 +1,6 @@
 """One fold of one method, clean or noisy, on the product's own comparison code."""
 
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
-from benchmarks.data import as_dataset, paper_set, plant_noise
+from benchmarks.data import dataset as data_set
+from benchmarks.data import plant_noise
 from benchmarks.report import Record, resumable
 from smotecls_core.evaluation.comparison import run_trials
 from smotecls_core.evaluation.contenders import CONTENDERS, Rows, encoded
@@ -33,17 +34,12 @@ def run_protocol(
     return resumable("folds", partial(_paper_fold, folder), tasks, jobs)
 
 
-@cache
-def _dataset(name: str, folder: Path | None) -> Dataset:
-    return as_dataset(*paper_set(name, folder))
-
-
 def _paper_fold(folder: Path | None, data: str, **task: Any) -> list[Record]:
     # The default forest is the headline. The other judges get one round, which keeps this to hours.
     classifiers = ["default-forest"] if task["method"] in HEADLINE_METHODS else []
     if task["repeat"] == 0:
         classifiers += ["small-forest", *["xgboost"] * len(classifiers)]
-    return score_fold(_dataset(data, folder), classifiers=classifiers, **task)
+    return score_fold(data_set(data, folder), classifiers=classifiers, **task)
 
 
 def score_fold(

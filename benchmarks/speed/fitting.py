@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.data import generated, paper_set
+from benchmarks.data import generated, table
 from benchmarks.report import show
 from benchmarks.speed.timing import seconds
 
@@ -47,6 +47,6 @@ def _measure(side: str, data: str | int, folder: Path | None) -> tuple[float, fl
         from benchmarks.peer import peer_resample as resample
 
     resample(*generated(5_000, seed=1))  # imports are not timed
-    X, y = generated(data) if isinstance(data, int) else paper_set(data, folder)
+    X, y = generated(data) if isinstance(data, int) else table(data, folder)
     median = seconds(lambda: resample(X, y), repeats=3 if X.size > 4_000_000 else 5)
     return median, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
