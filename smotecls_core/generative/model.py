@@ -8,6 +8,7 @@ import torch
 
 from smotecls_core.generative.autoencoder import Autoencoder
 from smotecls_core.generative.batches import Batches
+from smotecls_core.generative.decoding import decode
 from smotecls_core.generative.points import Points, representatives
 from smotecls_core.generative.spaces import Space
 from smotecls_core.numerics.neighbours import nearest
@@ -77,7 +78,7 @@ class GenerativeModel:
         removed = np.empty(0, dtype=np.intp)
         if counts and largest not in targets:
             removed = self.network.removed(self.points, largest, rng, progress.part(1, 1))
-        new = space.encoder.decode(rows, space.features, parents, rng)
+        new = decode(rows, space, parents, rng)
         return Resampling(self.dataset, removed, new, parents, parents, np.full(len(rows), np.nan))
 
     def _fill(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,9 @@ import pandas as pd
 from smotecls_core.errors import InputError
 from smotecls_core.generative.shape import DataShape, ImageShape
 from smotecls_core.tables.columns.features import Features, read_features
-from smotecls_core.tables.columns.roles import FLAGS, Role
+from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.datasets.dataset import Dataset
-from smotecls_core.tables.datasets.encoding import Encoder
+from smotecls_core.tables.datasets.encoding import Category, Encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,7 @@ class PixelEncoder:
     pixels: np.ndarray  # column positions
     low: np.ndarray
     high: np.ndarray
+    categories: tuple[Category, ...] = ()
 
     @classmethod
     def fit(cls, features: Features, pixels: np.ndarray) -> "PixelEncoder":
@@ -61,18 +62,8 @@ class PixelEncoder:
         scaled = ((values - self.low.min()) / self._span).clip(0, 1)
         return np.nan_to_num(np.ascontiguousarray(scaled, dtype=np.float32), copy=False)
 
-    def decode(
-        self, matrix: np.ndarray, features: Features, donors: np.ndarray, rng: np.random.Generator
-    ) -> Features:
-        """As `Encoder.decode`, but rounding to the nearest value, which leaves no speckle."""
-        donor = features.take(donors)
-        columns = [features.schema.columns[at] for at in self.pixels]
-        values = (self.low.min() + matrix * self._span).clip(self.low, self.high)
-        np.rint(values, out=values, where=[c.whole or c.role in FLAGS for c in columns])
-        rows = donor.matrix.copy()
-        rows[:, self.pixels] = values
-        rows[np.isnan(donor.matrix)] = np.nan
-        return replace(donor, matrix=rows, synthetic=True)
+    def unscale(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.pixels, (self.low.min() + matrix * self._span).clip(self.low, self.high)
 
 
 def _sources(dataset: Dataset) -> np.ndarray:

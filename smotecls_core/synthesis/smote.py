@@ -54,5 +54,5 @@ def synthesise(
         pairs.append(parents[among.draw(count, rng)])
     parent_a, parent_b = np.hstack(pairs)
     weight = rng.random(len(parent_a))
-    new = blend(dataset.features, parent_a, parent_b, weight, rng)
+    new = blend(dataset.features, parent_a, parent_b, weight)
     return Resampling(dataset, selection.removed, new, parent_a, parent_b, weight)

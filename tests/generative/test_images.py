@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from smotecls_core import SPVL, InputError, SPVLClassifier
+from smotecls_core.generative.decoding import decode
 from smotecls_core.generative.spaces import Space
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
@@ -51,7 +52,7 @@ def test_pixels_share_one_scale_whatever_roles_they_seem_to_have():
     space = Space.of(Dataset.of(container.features, container.labels), (9, 10))
     np.testing.assert_allclose(space.matrix, X / X.max(), atol=1e-6)
     rng = np.random.default_rng(0)
-    decoded = space.encoder.decode(space.matrix, space.features, np.zeros(len(X), int), rng)
+    decoded = decode(space.matrix, space, np.zeros(len(X), int), rng)
     pd.testing.assert_frame_equal(decoded.cells, table)
 
 

@@ -23,7 +23,7 @@ def features_of(data, roles=None):
 
 
 def between(features, a, b, weight):
-    return blend(features, np.array([a]), np.array([b]), np.array([weight]), rng())
+    return blend(features, np.array([a]), np.array([b]), np.array([weight]))
 
 
 def rng(seed=0):
@@ -40,7 +40,7 @@ def oversample(X, count=300, roles=None):
     rows = X.shape[0] if hasattr(X, "shape") else len(X)
     container = Container.of(X, np.arange(rows) % 2, roles)
     a, b, weight = random_pairs(rows, count)
-    new = blend(container.features, a, b, weight, rng(1))
+    new = blend(container.features, a, b, weight)
     out, _ = container.restore(np.arange(rows), new, container.labels.codes[a])
     return out, a, b, weight
 

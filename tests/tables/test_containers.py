@@ -132,7 +132,7 @@ def test_a_mixed_list_keeps_each_cell_s_type():
 def test_labels_keep_their_container(wrap):
     y = wrap([0, 1, 2, 1])
     container = Container.of(rng().normal(size=(4, 2)), copy.deepcopy(y))
-    new = blend(container.features, np.array([2]), np.array([2]), np.array([0.5]), rng())
+    new = blend(container.features, np.array([2]), np.array([2]), np.array([0.5]))
     _, out = container.restore(np.array([0, 1, 3]), new, np.array([2]))
     assert repr(out) == repr(wrap([0, 1, 1, 2]))
 

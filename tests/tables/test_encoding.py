@@ -59,28 +59,6 @@ def test_sources_name_each_matrix_column(mixed):
     assert sources.count("town") == MAX_SLOTS
 
 
-def test_decoding_real_rows_gives_them_back(mixed):
-    features = read_features(mixed)
-    encoder = Encoder.fit(features)
-    decoded = encoder.decode(encoder.transform(features), features, np.arange(N), rng())
-    pd.testing.assert_frame_equal(decoded.cells, mixed, atol=1e-6)
-
-
-def test_any_matrix_decodes_to_valid_rows(mixed):
-    features = read_features(mixed).take(np.arange(10, N))
-    encoder, donors = Encoder.fit(features), rng().integers(N - 10, size=500)
-    new = encoder.decode(rng().normal(0, 3, (500, len(encoder.sources))), features, donors, rng())
-    cells, donor = new.cells, mixed.iloc[10 + donors]
-    assert cells.dtypes.equals(mixed.dtypes)
-    assert cells["id"].tolist() == donor["id"].tolist()
-    assert cells["size"].isna().tolist() == donor["size"].isna().tolist()
-    for name in ("size", "visits", "big", "day"):
-        assert cells[name].dropna().between(mixed[name].min(), mixed[name].max()).all()
-    assert set(cells["town"]) <= set(mixed["town"])
-    assert set(cells["member"]) == {"yes", "no"}
-    assert (cells.filter(like="kind_").sum(axis=1) == 1).all()
-
-
 def test_other_rows_are_encoded_like_the_fitted_ones(mixed):
     features = read_features(mixed)
     encoder = Encoder.fit(features)

@@ -85,7 +85,6 @@ def test_typed_tables(kinds, data):
     encoder = Encoder.fit(features)
     matrix = encoder.transform(features)
     assert np.abs(matrix).max() < ROWS
-    assert encoder.decode(matrix[a] + 1, features, b, rng()).cells.dtypes.equals(X.dtypes)
 
 
 @QUICK
@@ -99,7 +98,7 @@ def test_csv_files(kinds, separator, data):
     csv.writer(source, delimiter=separator).writerows([header, *zip(*columns, strict=True)])
     table = read_table(source.getvalue().encode(), "t.txt")
     a, b, weight = random_pairs(ROWS, NEW)
-    new = blend(read_features(table.cells, table=table), a, b, weight, rng()).cells
+    new = blend(read_features(table.cells, table=table), a, b, weight).cells
 
     text = written(table, table.suffix, new).decode()
     assert text.startswith(source.getvalue())

@@ -80,11 +80,11 @@ def test_parquet_keeps_its_schema_with_new_rows():
     )
     pq.write_table(source, out := io.BytesIO())
     table = read_table(out.getvalue(), "t.parquet")
-    new = between(read_features(table.cells, table=table), 0, 1, 0.5).cells
+    new = between(read_features(table.cells, table=table), 0, 1, 0.7).cells
     result = pq.read_table(io.BytesIO(written(table, ".parquet", new)))
     assert result.schema.equals(source.schema)
     assert result.to_pylist()[:3] == source.to_pylist()
-    assert list(result.to_pylist()[3].values())[:4] == [2**60 + 1, 2, True, Decimal("1.20")]
+    assert list(result.to_pylist()[3].values())[:4] == [2**60 + 2, 3, True, Decimal("1.30")]
     assert (
         written(table, ".csv").splitlines()[1].startswith(b"%d,1,True,1.10,1970-01-01,a," % 2**60)
     )

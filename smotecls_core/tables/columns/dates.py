@@ -63,18 +63,6 @@ class Calendar:
             return moments.tz_localize(self.zone, ambiguous=~gaps, nonexistent="shift_forward")
         return moments.tz_localize("UTC").tz_convert(self.zone) if self.zone else moments
 
-    def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
-        if self.pattern:
-            distinct, inverse = np.unique(numbers, return_inverse=True)
-            text = _spell(self.moments(distinct), self.pattern, sample(as_text(like), 500))
-            return as_cells(text.take(inverse), like.dtype)
-        moments = self.moments(numbers)
-        if isinstance(like.dtype, pd.PeriodDtype):
-            return pd.Series(moments.to_period(like.dtype.freq))
-        if like.dtype == object and pd.api.types.infer_dtype(like) == "date":
-            return pd.Series(moments.date, dtype=object)
-        return pd.Series(moments).astype(like.dtype)
-
     def _moments(self, cells: pd.Series) -> pd.Index:
         if self.pattern is None or cells.dtype.kind == "M":
             return _typed_moments(cells)
@@ -188,25 +176,3 @@ def _offset(text: pa.Array) -> str | None:
     zoned = text.filter(matches(text, rf":\d\d[.\d]* ?{_OFFSET}"))
     match = re.search(_OFFSET, zoned[0].as_py()) if len(zoned) else None
     return match[0] if match else None
-
-
-def _spell(moments: pd.Index, pattern: str, examples: pa.Array) -> pa.Array:
-    if pattern in _SPANS:
-        width = 2 if matches(examples, r"^0\d").any() else 1
-        seconds = moments.as_unit("s").asi8.tolist()
-        spans = (f"{s // 3600:0{width}}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds)
-        return pa.array([span[:-3] if pattern == "H:MM" else span for span in spans], examples.type)
-    longest = max(examples.to_pylist(), key=len)
-    if pattern == "ISO8601":  # cells that leave out a time or a fraction of zero
-        pattern = guess_datetime_format(longest) or "%Y-%m-%d %H:%M:%S"
-    offset = _offset(examples) or ""
-    text = pa.array(moments.strftime(pattern.replace("%z", "")), examples.type)
-    if fraction := re.search(r":\d\d\.(\d+)", longest):
-        text = pc.replace_substring_regex(text, rf"(:\d\d\.\d{{1,{len(fraction[1])}}})\d*", r"\1")
-    if matches(examples, r"(^|[-/. ])\d([-/., ]|$)").any() and "%f" not in pattern:
-        text = pc.replace_substring_regex(text, r"^0(\d)", r"\1")
-        day = r"^(\w+[-/. ]+)0(\d[-/., ])" if pattern[:2] != "%Y" else r"([-/.])0(\d)"
-        text = pc.replace_substring_regex(text, day, r"\1\2")
-    if matches(examples, r"(^| )\d:").any():
-        text = pc.replace_substring_regex(text, r"(^| )0(\d:)", r"\1\2")
-    return pc.replace_substring_regex(text, "(.)$", rf"\1{offset}") if "%z" in pattern else text

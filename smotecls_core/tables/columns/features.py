@@ -1,7 +1,7 @@
 """Feature columns as numbers to work on, and as cells to hand back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from smotecls_core.errors import InputError
+from smotecls_core.tables.chunks import row_chunks
 from smotecls_core.tables.columns.codec import BadCell
 from smotecls_core.tables.columns.dates import Calendar
 from smotecls_core.tables.columns.inference import Inference, describe
@@ -22,65 +23,57 @@ from smotecls_core.tables.text import as_cells, as_text, shown
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Real or new rows. `matrix` and `exact` are laid out like the schema's own."""
+    """Real or new rows. Every cell of either is a cell of the input, so none is ever spelled."""
 
     schema: Schema
-    matrix: np.ndarray
-    exact: dict[int, np.ndarray]
-    donors: np.ndarray  # the real row that each row is, or copies its gaps and carried cells from
-    synthetic: bool = False
-
-    @classmethod
-    def of(cls, schema: Schema) -> "Features":
-        return cls(schema, schema.matrix, schema.exact, np.arange(len(schema.matrix)))
+    matrix: np.ndarray  # numbers and level codes, with NaN for gaps
+    source: pd.DataFrame = field(repr=False)  # the input's cells
+    # The input row behind each row or, for new rows, behind each cell. None for the input itself.
+    source_rows: np.ndarray | None = None
 
     def __len__(self) -> int:
-        return len(self.donors)
+        return len(self.matrix)
 
     @property
     def roles(self) -> dict[Any, Role]:
         return {column.name: column.role for column in self.schema.columns}
 
+    def position(self, column: Any) -> int:
+        return _positions(self.source, column)[0]
+
     def take(self, rows: np.ndarray) -> "Features":
-        exact = {at: numbers[rows] for at, numbers in self.exact.items()}
-        return replace(self, matrix=self.matrix[rows], exact=exact, donors=self.donors[rows])
+        behind = np.arange(len(self)) if self.source_rows is None else self.source_rows
+        return replace(self, matrix=self.matrix[rows], source_rows=behind[rows])
+
+    def recombine(self, donors: np.ndarray) -> "Features":
+        """New rows from real ones: cell (i, j) is a copy of cell (`donors[i, j]`, j)."""
+        behind = donors if self.source_rows is None else self.source_rows[donors]
+        return replace(self, matrix=take_cells(self.matrix, donors), source_rows=behind)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
         """The rows in the input's own dtypes and spelling, numbered from 0."""
-        real = self.schema.cells
-        if not self.synthetic or not len(self):
-            unchanged = self.matrix is self.schema.matrix
-            return (real if unchanged else real.take(self.donors)).reset_index(drop=True)
-        dtypes = list(real.dtypes)
-        literal = [column.literal for column in self.schema.columns]
-        if all(literal) and len(set(dtypes)) == 1:
-            return pd.DataFrame(self.matrix.astype(dtypes[0]), columns=real.columns, copy=False)
-        columns = {
-            at: self.matrix[:, at].astype(dtype) if literal[at] else self.column_cells(at)
-            for at, dtype in enumerate(dtypes)
-        }
-        return pd.DataFrame(columns, copy=False).set_axis(real.columns, axis="columns")
+        source, rows = self.source, self.source_rows
+        if rows is None or rows.ndim == 1:
+            return (source if rows is None else source.take(rows)).reset_index(drop=True)
+        dtypes = set(source.dtypes)
+        if len(dtypes) == 1 and all(column.literal for column in self.schema.columns):
+            cells = self.matrix.astype(dtypes.pop(), copy=False)
+            return pd.DataFrame(cells, columns=source.columns, copy=False)
+        columns = {at: self.column_cells(at) for at in range(source.shape[1])}
+        return pd.DataFrame(columns, copy=False).set_axis(source.columns, axis="columns")
 
     def column_cells(self, at: int) -> pd.Series:
         """The cells of the column at a position."""
-        column, real = self.schema.columns[at], self.schema.cells.iloc[:, at]
-        if not self.synthetic or column.role is Role.CARRIED:
-            return _take(real, self.donors)
-        if column.role not in MEASURED or column.codec is None:
-            return _take(real, self._rows_with_same_level(at))
-        gaps = np.isnan(self.matrix[:, at])
-        if gaps.all():
-            return _take(real, self.donors)
-        written = column.codec.write(self._numbers(at)[~gaps], real)
-        if not gaps.any():
-            return written
-        both = pd.concat([written, _take(real, self.donors[gaps])], ignore_index=True)
-        return _take(both, np.where(gaps, len(written) + gaps.cumsum(), (~gaps).cumsum()) - 1)
+        real, rows = self.source.iloc[:, at], self.source_rows
+        cells = real.array
+        if rows is not None:
+            cells = cells.take(rows if rows.ndim == 1 else rows[:, at])
+        return pd.Series(cells, dtype=real.dtype, copy=False)
 
     def values(self, column: Any) -> pd.Series:
         """A column for plots: floats, datetime64 or level names, with gaps as missing."""
-        at = _positions(self.schema.cells, column)[0]
+        at = self.position(column)
         described = self.schema.columns[at]
         if isinstance(described.codec, Calendar):
             moments = described.codec.moments(self._numbers(at))
@@ -99,22 +92,20 @@ class Features:
         return pd.Series(pd.array(names, dtype="str").take(codes, allow_fill=True), name=column)
 
     def _numbers(self, at: int) -> np.ndarray:
-        return self.exact[at] if at in self.exact else self.matrix[:, at].astype(np.float64)
-
-    def _rows_with_same_level(self, at: int) -> np.ndarray:
-        """Each row's donor, or another real row where a decoder chose another level."""
-        real, wanted = self.schema.matrix[:, at], self.matrix[:, at]
-        differs = (real[self.donors] != wanted) & ~np.isnan(wanted)
-        if not differs.any():
-            return self.donors
-        codes, first = np.unique(real, return_index=True)
-        rows = self.donors.copy()
-        rows[differs] = first[np.searchsorted(codes, wanted[differs])]
-        return rows
+        column = self.schema.columns[at]
+        if column.codec and column.origin is not None:  # the matrix has lost digits
+            return column.codec.read(self.column_cells(at))
+        return self.matrix[:, at].astype(np.float64)
 
 
-def _take(cells: pd.Series, rows: np.ndarray) -> pd.Series:
-    return pd.Series(cells.array.take(rows), dtype=cells.dtype, copy=False)
+def take_cells(array: np.ndarray, rows: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """`np.take_along_axis` down the rows, in pieces, which is about three times as fast."""
+    out = np.empty(rows.shape, dtype=array.dtype) if out is None else out
+    flat, columns = array.ravel(), np.arange(array.shape[1])
+    for chunk in row_chunks(*rows.shape):
+        # With any other mode, NumPy fills a buffer first.
+        flat.take(rows[chunk] * np.intp(len(columns)) + columns, out=out[chunk], mode="clip")
+    return out
 
 
 def _positions(cells: pd.DataFrame, name: Any) -> list[int]:
@@ -125,7 +116,7 @@ def _positions(cells: pd.DataFrame, name: Any) -> list[int]:
 
 def infer_roles(cells: pd.DataFrame, table: Table | None = None) -> dict[Any, Role]:
     """The roles that `read_features` would choose, even for columns that it would refuse."""
-    return Features.of(Inference(cells, {}, table).schema).roles
+    return {column.name: column.role for column in Inference(cells, {}, table).schema.columns}
 
 
 def read_features(
@@ -146,7 +137,7 @@ def read_features(
         raise InputError(inference.problems[0])
     schema = inference.schema
     learned = np.array([column.role is not Role.CARRIED for column in schema.columns], dtype=bool)
-    rows = schema.matrix
+    rows = inference.matrix
     glances = (rows[:size, at] for size in (100, None) for at in np.flatnonzero(learned))
     if not any(len(pd.unique(glance)) > 1 for glance in glances):
         names = ", ".join(map(shown, cells.columns[:5])) + (", ..." if len(learned) > 5 else "")
@@ -154,13 +145,12 @@ def read_features(
             f"There is no usable feature: every column ({names or 'none'}) is empty, constant, an "
             "ID or free text. Add a column to learn from, or give one of these another role."
         )
-    return Features.of(schema)
+    return Features(schema, rows, cells)
 
 
 def read_like(cells: pd.DataFrame, fitted: Features) -> Features:
     """Parse other rows with the roles and levels of `fitted`. Unseen levels count as gaps."""
     columns = fitted.schema.columns
-    exact = {}
     if all(c.literal for c in columns) and all(dtype.kind in "iufb" for dtype in cells.dtypes):
         matrix = np.ascontiguousarray(cells.to_numpy(np.float64, na_value=np.nan))
     else:
@@ -174,9 +164,7 @@ def read_like(cells: pd.DataFrame, fitted: Features) -> Features:
                 except BadCell as problem:
                     raise InputError(describe(problem, cells, at, None)) from None
                 matrix[:, at] = as_floats(numbers, column.origin)
-                if column.origin is not None:
-                    exact[at] = numbers
     if np.isinf(matrix).any():
         name = cells.columns[np.isinf(matrix).any(axis=0).argmax()]
         raise InputError(f"Column {shown(name)} has an infinite value. Correct or empty the cell.")
-    return Features.of(replace(fitted.schema, cells=cells, matrix=matrix, exact=exact))
+    return Features(fitted.schema, matrix, cells)

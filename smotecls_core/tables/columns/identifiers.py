@@ -15,7 +15,6 @@ _ID = re.compile(
 )
 _ROW_NUMBER = re.compile(r"|index|idx|row|no|nr|key|unnamed \d+|column 1")
 _CODE = re.compile(r"(.* )?(zip|zipcode|postcode|plz|code|category|type)")
-MAX_CODES = 100
 
 
 def words_of(name: Any) -> str:
@@ -64,13 +63,3 @@ def is_running_number(numbers: np.ndarray, low: float, high: float) -> bool:
     if low in (0, 1):
         return len(pd.unique(numbers)) == rows
     return rows >= 200 and bool((np.diff(numbers) == 1).all())
-
-
-def ladder_of(numbers: np.ndarray) -> np.ndarray | None:
-    """The sorted values of a column that may hold codes: few, repeated, and with holes between."""
-    values = pd.unique(numbers)
-    values = np.sort(values[~np.isnan(values)])
-    span = values[-1] - values[0]
-    few = len(values) <= min(32, len(numbers) / 3) and len(values) <= span
-    scattered = len(values) <= min(MAX_CODES, len(numbers) / 10, span / 2)
-    return values if few or scattered else None

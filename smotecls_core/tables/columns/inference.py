@@ -19,7 +19,7 @@ from smotecls_core.tables.columns.quantities import NUMBER_KINDS, TypedNumbers, 
 from smotecls_core.tables.columns.roles import FLAGS, MEASURED, Role
 from smotecls_core.tables.columns.schema import Column, Schema, as_floats
 from smotecls_core.tables.table import Table
-from smotecls_core.tables.text import GAP_WORDS, as_text, mask, shown, spread, without_gaps
+from smotecls_core.tables.text import GAP_WORDS, as_text, mask, shown, without_gaps
 
 
 def describe(problem: BadCell, cells: pd.DataFrame, at: int, table: Table | None) -> str:
@@ -30,7 +30,7 @@ def describe(problem: BadCell, cells: pd.DataFrame, at: int, table: Table | None
 
 
 class Inference:
-    """Parses `cells` into `schema`, and lists in `problems` what keeps it from being used.
+    """Parses `cells` into `schema` and `matrix`, and lists in `problems` what is in the way.
 
     Numbers are parsed first and summarised together, which keeps wide arrays quick.
     """
@@ -55,8 +55,7 @@ class Inference:
         blocks = find_blocks(self.matrix, self.names, flags, asked)
         for at in (at for block in blocks for at in block.columns):
             columns[at] = replace(columns[at], role=Role.ONE_HOT)
-        exact = {at: values for at, values in self.exact.items() if columns[at].role in MEASURED}
-        self.schema = Schema(tuple(columns), tuple(blocks), cells, self.matrix, exact)
+        self.schema = Schema(tuple(columns), tuple(blocks))
 
     def _parse_numbers(self) -> None:
         unread = range(len(self.names))
@@ -64,7 +63,7 @@ class Inference:
         if self.borrowed:
             dtype, array = self.dtypes[0], self.cells.to_numpy()
             self.matrix = np.ascontiguousarray(array, dtype if dtype == np.float32 else np.float64)
-            codec = TypedNumbers(NUMBER_KINDS[dtype.kind], rounded=self.table is not None)
+            codec = TypedNumbers(NUMBER_KINDS[dtype.kind])
             self.codecs = dict.fromkeys(unread, codec)
             self.low, self.high = column_ranges(self.matrix)
             huge = (np.maximum(-self.low, self.high) >= LARGEST_EXACT) & codec.whole
@@ -85,7 +84,7 @@ class Inference:
         mark = self.table.file_format.decimal_mark if self.table else "."
         try:
             quantity = read_quantity(
-                self.cells.iloc[:, at], role if role in MEASURED else None, mark, bool(self.table)
+                self.cells.iloc[:, at], role if role in MEASURED else None, mark
             )
             if quantity:
                 self._store(at, quantity)
@@ -126,12 +125,6 @@ class Inference:
             whole[left] = ~(np.floor(part) < part).any(axis=0)
         return whole
 
-    @cached_property
-    def _varied(self) -> np.ndarray:
-        """The columns where a glance shows too many values for codes."""
-        glance = np.sort(self.matrix[spread(len(self.matrix), 300)], axis=0)
-        return (glance[1:] > glance[:-1]).sum(axis=0) >= identifiers.MAX_CODES
-
     def _column(self, at: int, running: bool = True) -> Column:
         name, role = self.names[at], self.asked.get(at)
         if role is Role.CARRIED or at in self.failed:
@@ -148,17 +141,17 @@ class Inference:
         if isinstance(codec, Calendar):
             if role in FLAGS:
                 return self._level_column(at, role)
-            return Column(name, Role.DATE, codec, whole=True, origin=self.origins.get(at))
+            return Column(name, Role.DATE, codec, origin=self.origins.get(at))
         return self._number_column(at, role, running)
 
     def _number_column(self, at: int, role: Role | None, running: bool) -> Column:
         name, codec, low, high = self.names[at], self.codecs[at], self.low[at], self.high[at]
         numbers, exact = self.matrix[:, at], at in self.exact
-        literal = self._is_numpy(at) and not exact and self.table is None
+        literal = self._is_numpy(at) and not exact
         column = Column(name, Role.CONTINUOUS, codec, origin=self.origins.get(at), literal=literal)
         whole = bool(self._whole[at])
         if role is Role.CONTINUOUS:
-            return replace(column, whole=exact or getattr(codec, "whole", False))
+            return column
         if whole and low >= 0 and high <= 1 and not exact and role is not Role.INTEGER:
             return replace(column, role=role or Role.BOOLEAN)
         if role in FLAGS:
@@ -181,15 +174,14 @@ class Inference:
             dated = 1900_01_01 <= low <= high <= 2100_12_31 or 1900_01 <= low <= high <= 2100_12
             if dated and (dates := self._compact_dates(at)):
                 return dates
-        ladder = None if exact or self._varied[at] else identifiers.ladder_of(numbers)
-        return replace(column, role=Role.INTEGER, whole=True, ladder=ladder)
+        return replace(column, role=Role.INTEGER)
 
     def _compact_dates(self, at: int) -> Column | None:
         """Dates such as 20240131, and months such as 202401."""
         with suppress(BadCell):
             if quantity := read_quantity(self.cells.iloc[:, at], Role.DATE):
                 self._store(at, quantity)
-                return Column(self.names[at], Role.DATE, quantity.codec, whole=True)
+                return Column(self.names[at], Role.DATE, quantity.codec)
         return None
 
     def _level_column(self, at: int, role: Role | None) -> Column:

@@ -15,15 +15,12 @@ from smotecls_core.tables.columns.codec import (
     BadCell,
     Quantity,
     are_whole,
-    decimals_of,
-    rounded_like,
 )
 from smotecls_core.tables.columns.marks import decimal_mark, other_mark, proven_mark
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import (
     NO_TEXT,
     TEXT,
-    as_cells,
     as_chunks,
     literal,
     mask,
@@ -77,54 +74,6 @@ class Notation:
         plain = pc.replace_substring_regex(pc.if_else(valid, bare, NO_TEXT), groups, "")
         plain = pc.replace_substring_regex(pc.replace_substring(plain, ",", "."), "(?i)f.*", "f")
         return _cast(plain), mask(text.is_valid()) & ~valid
-
-    def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
-        real = as_chunks(like)
-        examples = sample(real, 500)
-        if len(examples) and matches(examples, r"^[-+]?\d[.,]\d+[eE][-+]\d+$").all():
-            letter = "E" if matches(examples, "E").any() else "e"
-            form = f"%.{_padding(examples, self.decimal)}{letter}"
-            text = pa.array(np.char.mod(form, numbers.astype(float)), TEXT)
-            return as_cells(pc.replace_substring(text, ".", self.decimal), like.dtype)
-        if numbers.dtype == object:
-            digits = pa.array([str(abs(number)) for number in numbers], TEXT)
-        else:
-            if not are_whole(numbers):
-                numbers = rounded_like(numbers, self.parse(real)[0])
-            digits = _digits(np.abs(numbers), self.decimal, _padding(examples, self.decimal))
-        if self.group:
-            for _ in range(int(np.log10(float(np.abs(numbers).max(initial=1)))) // 3 + 1):
-                digits = pc.replace_substring_regex(
-                    digits, r"^(\d+)(\d{3})(\D|$)", rf"\1{self.group}\2\3"
-                )
-        opening, closing = ("(", ")") if matches(examples, r"\(").any() else ("-", "")
-        negative = pa.array(numbers < 0)
-        if negative.true_count or self.prefix or self.suffix:
-            before = pc.if_else(negative, literal(opening + self.prefix), literal(self.prefix))
-            after = pc.if_else(negative, literal(self.suffix + closing), literal(self.suffix))
-            digits = pc.binary_join_element_wise(before, digits, after, literal(""))
-        return as_cells(digits, like.dtype)
-
-
-def _padding(examples: pa.Array, mark: str) -> int:
-    """The fewest decimals shown: some columns write 2.50 or 3.0, and some 2.5 and 3."""
-    fractions = pc.replace_substring_regex(examples, rf"^[^{mark}]*[{mark}]?(\d*).*$", r"\1")
-    return pc.min(pc.binary_length(fractions)).as_py() or 0
-
-
-def _digits(sizes: np.ndarray, mark: str, padding: int) -> pa.Array:
-    decimals = decimals_of(sizes)
-    if decimals is None:
-        if are_whole(sizes) and sizes.max() < LARGEST_EXACT:
-            return pa.array(sizes.astype(np.int64)).cast(TEXT)
-        return pc.replace_substring(pa.array(sizes).cast(TEXT), ".", mark)
-    whole, part = np.divmod(np.rint(sizes * 10**decimals).astype(np.int64), 10**decimals)
-    digits = pa.array(whole).cast(TEXT)
-    if not (decimals or padding):
-        return digits
-    fraction = pc.ascii_lpad(pa.array(part).cast(TEXT), decimals, "0")
-    fraction = pc.ascii_rpad(pc.ascii_rtrim(fraction, "0"), padding, "0")
-    return pc.ascii_rtrim(pc.binary_join_element_wise(digits, fraction, literal(mark)), mark)
 
 
 def _with_swapped_marks(text: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api.types import infer_dtype
 
-from smotecls_core.tables.columns.codec import Quantity, are_whole, rounded_like, widened
+from smotecls_core.tables.columns.codec import Quantity, widened
 from smotecls_core.tables.columns.dates import read_typed_dates, read_written_dates
 from smotecls_core.tables.columns.numerals import Notation, read_numerals
 from smotecls_core.tables.columns.roles import Role
@@ -25,7 +24,6 @@ _DATES = {"date", "datetime", "datetime64", "timedelta", "timedelta64", "period"
 @dataclass(frozen=True)
 class TypedNumbers:
     kind: str  # as pandas infers it
-    rounded: bool = False  # to the decimals of the real cells, as a file's reader expects
 
     @property
     def whole(self) -> bool:
@@ -42,24 +40,8 @@ class TypedNumbers:
             return widened(np.array([int(v) for v in cells.mask(gaps, 0)], dtype=object), gaps)
         return widened(cells.fillna(0).to_numpy(), gaps)
 
-    def write(self, numbers: np.ndarray, like: pd.Series) -> pd.Series:
-        if self.kind == "decimal":
-            exponents = (cell.as_tuple().exponent for cell in _plain(like).dropna())
-            decimals = max(0, -min(exponents))
-            return pd.Series([Decimal(f"{n:.{decimals}f}") for n in numbers], dtype=like.dtype)
-        if self.whole:
-            exact = numbers if numbers.dtype == object else numbers.astype(np.int64)
-            return pd.Series(exact.astype(bool) if self.kind == "boolean" else exact).astype(
-                like.dtype
-            )
-        if self.rounded and not are_whole(numbers):
-            numbers = rounded_like(numbers, self.read(like))
-        return pd.Series(numbers).astype(like.dtype)
 
-
-def read_quantity(
-    cells: pd.Series, role: Role | None, mark: str | None = ".", from_file: bool = False
-) -> Quantity | None:
+def read_quantity(cells: pd.Series, role: Role | None, mark: str | None = ".") -> Quantity | None:
     """None for other text and for categoricals. `role` is the one asked for, if any."""
     if isinstance(cells.dtype, pd.CategoricalDtype) or _is_arrow(cells, pa.types.is_dictionary):
         return None
@@ -71,7 +53,7 @@ def read_quantity(
         except (ValueError, TypeError):  # objects in several time zones
             return None
     if kind in _NUMBERS and role is not Role.DATE:
-        codec = TypedNumbers(kind, rounded=from_file)
+        codec = TypedNumbers(kind)
         return Quantity(codec, codec.read(cells))
     if kind not in (*_NUMBERS, "string", "mixed", "mixed-integer"):
         return None

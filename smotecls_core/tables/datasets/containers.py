@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables.columns.features import Features, read_features, read_like
+from smotecls_core.tables.columns.features import Features, read_features, read_like, take_cells
 from smotecls_core.tables.columns.labels import ContinuousTarget, Labels, read_labels
 from smotecls_core.tables.limits import check_input_size
 
@@ -42,20 +42,15 @@ class Container:
         return self._restore_features(kept, new), self._restore_labels(kept, new_codes)
 
     def _restore_features(self, kept: np.ndarray, new: Features) -> Any:
-        X, cells = self._X, self.features.schema.cells
+        X, cells = self._X, self.features.source
         if isinstance(X, pd.DataFrame):
             return pd.concat([X.take(kept), new.cells], ignore_index=True)
         real = cells.to_numpy()
         rows = np.empty((len(kept) + len(new), real.shape[1]), dtype=real.dtype)
         # With any other mode, NumPy fills a buffer first.
         real.take(kept, axis=0, out=rows[: len(kept)], mode="clip")
-        literal = [column.literal for column in new.schema.columns]
-        if any(literal):
-            np.copyto(
-                rows[len(kept) :], new.matrix, casting="unsafe", where=all(literal) or literal
-            )
-        for at in np.flatnonzero(np.logical_not(literal)).tolist():
-            rows[len(kept) :, at] = new.column_cells(at).to_numpy()
+        if len(new):
+            take_cells(real, np.asarray(new.source_rows), out=rows[len(kept) :])
         if sparse.issparse(X):
             kind = sparse.csr_array if isinstance(X, sparse.sparray) else sparse.csr_matrix
             return kind(rows).asformat(X.format)

@@ -1,4 +1,4 @@
-"""Features as a scaled matrix for the models, and a decoder's matrix as valid rows."""
+"""Features as a scaled matrix for the models."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,8 +8,6 @@ import numpy as np
 from smotecls_core.tables.chunks import column_ranges, row_chunks, selector
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import FLAGS, MEASURED, Role
-from smotecls_core.tables.columns.rounding import as_integers, round_columns
-from smotecls_core.tables.columns.schema import Schema
 
 MAX_SLOTS = 32  # matrix columns for one category column
 _CATEGORY_WIDTH = 8_192  # and for all of them together,
@@ -18,7 +16,7 @@ _FARTHEST = 1e4  # in standard deviations: keeps a wild unseen value from overfl
 
 
 @dataclass(frozen=True, eq=False)
-class _Category:
+class Category:
     """Common levels have a slot each, and the rest share the last one."""
 
     column: int
@@ -28,12 +26,6 @@ class _Category:
 
     def slot_of(self, codes: np.ndarray) -> np.ndarray:
         return self.slot_of_code[np.nan_to_num(codes, nan=-1).astype(np.intp)]
-
-    def decode(self, scores: np.ndarray, own: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """The best-scored level. In the shared slot, the donor's `own` if it is there."""
-        slot, last = scores.argmax(axis=1), scores.shape[1] - 1
-        shared = np.where(self.slot_of(own) == last, own, rng.choice(self.seen[last:], len(own)))
-        return np.where(slot == last, shared, self.seen[slot])
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +39,7 @@ class Encoder:
     _centre: np.ndarray
     _scale: np.ndarray
     _fill: np.ndarray  # for gaps: the mean, once scaled
-    _categories: tuple[_Category, ...]
+    categories: tuple[Category, ...]
 
     @classmethod
     def fit(cls, features: Features) -> "Encoder":
@@ -68,7 +60,7 @@ class Encoder:
             _centre=np.where(is_flag, 0, mean),
             _scale=np.where(is_flag | (deviation == 0), 1, deviation),
             _fill=np.where(is_flag, mean, 0),
-            _categories=categories,
+            categories=categories,
         )
 
     def transform(self, features: Features) -> np.ndarray:
@@ -86,51 +78,17 @@ class Encoder:
                         np.isnan(scaled), self._fill, scaled.clip(-farthest, farthest)
                     )
                 matrix[chunk, :width] = scaled
-        for category in self._categories:
+        for category in self.categories:
             slots = category.slot_of(features.matrix[:, category.column])
             rows = np.flatnonzero(slots >= 0)
             matrix[rows, category.slots.start + slots[rows]] = 1
         return matrix
 
-    def decode(
-        self, matrix: np.ndarray, features: Features, donors: np.ndarray, rng: np.random.Generator
-    ) -> Features:
-        """The valid rows nearest to `matrix`, with the gaps and carried cells of rows `donors`."""
-        schema, donor = features.schema, features.take(np.asarray(donors, dtype=np.intp))
-        rows, direct = donor.matrix.copy(), selector(self._direct)
+    def unscale(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The positions of the number, date and 0/1 columns, and their values as in `Features`."""
         with np.errstate(over="ignore"):
-            for chunk in row_chunks(*matrix.shape):
-                scaled = np.nan_to_num(matrix[chunk, : len(self._direct)])
-                numbers = scaled * self._scale + self._centre
-                rows[chunk, direct] = numbers.clip(self._low, self._high)
-        round_columns(rows, schema, rng)
-        self._decode_flags(rows, matrix, schema)
-        for category in self._categories:
-            own = donor.matrix[:, category.column]
-            rows[:, category.column] = category.decode(matrix[:, category.slots], own, rng)
-        gaps = np.isnan(donor.matrix)
-        for block in schema.blocks:  # a block with a gap is kept whole
-            gaps[:, block.columns] = gaps[:, block.columns].any(axis=1, keepdims=True)
-        np.copyto(rows, donor.matrix, where=gaps)
-
-        exact = {}
-        for at, real in schema.exact.items():
-            origin, present = schema.columns[at].origin, ~gaps[:, at]
-            exact[at] = as_integers(rows[:, at]) + origin
-            highest = max(real[~np.isnan(schema.matrix[:, at])])
-            exact[at][present] = np.minimum(exact[at][present], np.array(highest, dtype=object))
-        return Features(schema, rows, exact, donor.donors, synthetic=True)
-
-    def _decode_flags(self, rows: np.ndarray, matrix: np.ndarray, schema: Schema) -> None:
-        booleans = schema.positions(Role.BOOLEAN)
-        rows[:, booleans] = rows[:, booleans] > 0.5
-        for block in schema.blocks:
-            slots = np.searchsorted(self._direct, block.columns)
-            scores = np.where(self._high[slots] > 0, np.nan_to_num(matrix[:, slots]), -np.inf)
-            if not block.complete or not self._high[slots].any():
-                none_set = 1 - scores.clip(min=0).sum(axis=1)
-                scores = np.column_stack([scores, none_set])
-            rows[:, block.columns] = scores.argmax(axis=1)[:, None] == np.arange(len(slots))
+            values = np.nan_to_num(matrix[:, : len(self._direct)]) * self._scale + self._centre
+        return self._direct, values.clip(self._low, self._high)
 
 
 def _moments(
@@ -157,7 +115,7 @@ def _moments(
     return middle + mean * reach, np.sqrt(variance) * reach
 
 
-def _fit_categories(features: Features, first_slot: int) -> tuple[_Category, ...]:
+def _fit_categories(features: Features, first_slot: int) -> tuple[Category, ...]:
     schema = features.schema
     counts = {}
     for at in schema.positions(Role.CATEGORY).tolist():
@@ -174,6 +132,6 @@ def _fit_categories(features: Features, first_slot: int) -> tuple[_Category, ...
         seen, width = np.argsort(-count, kind="stable")[:levels_seen], int(min(levels_seen, most))
         slot_of_code = np.full(len(count) + 1, -1)
         slot_of_code[seen] = np.minimum(np.arange(levels_seen), width - 1)
-        categories.append(_Category(at, slice(first_slot, first_slot + width), seen, slot_of_code))
+        categories.append(Category(at, slice(first_slot, first_slot + width), seen, slot_of_code))
         first_slot += width
     return tuple(categories)
