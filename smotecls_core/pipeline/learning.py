@@ -15,7 +15,7 @@ from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import rows_to_add, smaller_classes, target_sizes
-from smotecls_core.synthesis.smote import Smote, synthesise
+from smotecls_core.synthesis.smote import synthesise
 from smotecls_core.tables.datasets.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -113,13 +113,7 @@ class Filtered(Learned):
     def resample(
         self, settings: Settings, pins: Pins = NO_PINS, targets: Targets | None = None
     ) -> Resampling:
-        method, targets = METHODS[settings.method], targets_of(self.dataset, settings, targets)
-        focus = method.focus if settings.focus is None else settings.focus
-        smote = Smote(
-            settings.oversampler,
-            settings.k_neighbors or method.k_neighbors,
-            focus * (settings.oversampler == "smote"),
-        )
+        targets, smote = targets_of(self.dataset, settings, targets), settings.mixing
         selection = self.select(settings, pins, targets)
         return synthesise(self.dataset, selection, targets, self.inspections, smote, settings.seed)
 

@@ -11,7 +11,8 @@ class Method:
     source: str  # imported on first use, so that listing the methods does not load torch
     filters: bool = False  # if so `source` makes a `Variant`, and otherwise an `Autoencoder`
     reads_images: bool = False
-    k_neighbors: int = 5
+    oversampler: str = "smote"
+    k_neighbors: int = 5  # where rows are interpolated
     focus: float = 0.0
 
     def load(self) -> Any:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from smotecls_core.filtering.settings import ModelSettings, Share
 from smotecls_core.generative.shape import LatentOversampler
 from smotecls_core.pipeline.methods import METHODS
+from smotecls_core.synthesis.mixing import CROSSOVER_PARTNERS, Mixing
 from smotecls_core.validation import Strict
 
 if TYPE_CHECKING:
@@ -18,7 +19,8 @@ else:
 
 MAX_SEED = 2**32 - 1
 
-Oversampler = Literal["smote", "borderline", "adasyn"]
+Oversampler = Literal["crossover", "smote", "borderline", "adasyn"]
+ColumnName = Annotated[str, BeforeValidator(str)]  # an array's columns go by their positions
 Side = Annotated[int, Field(ge=1)]
 
 
@@ -36,9 +38,11 @@ class Settings(Strict):
     keep_hard: Share | dict[str, Share] = "auto"
     keep_filtered: bool = False
     ratio: Annotated[float, Field(gt=0, le=1)] = 1.0
-    oversampler: Oversampler = "smote"
+    oversampler: Oversampler | None = None
     k_neighbors: Annotated[int, Field(ge=1, le=1000)] | None = None
     focus: Annotated[float, Field(ge=0, le=20)] | None = None
+    links: tuple[Annotated[tuple[ColumnName, ...], Field(min_length=2)], ...] = ()
+    unlinks: tuple[Annotated[tuple[ColumnName, ...], Field(min_length=1)], ...] = ()
 
     @classmethod
     def of_parameters(cls, **parameters: Any) -> Self:
@@ -53,6 +57,15 @@ class Settings(Strict):
     def filters(self) -> bool:
         """Whether the method is a variant of SMOTE-CLS, with thresholds and pins."""
         return METHODS[self.method].filters
+
+    @property
+    def mixing(self) -> Mixing:
+        """The oversampler and its settings, with the method's own where none is given."""
+        method = METHODS[self.method]
+        oversampler = self.oversampler or method.oversampler
+        partners = CROSSOVER_PARTNERS if oversampler == "crossover" else method.k_neighbors
+        focus = method.focus if self.focus is None else self.focus
+        return Mixing(oversampler, self.k_neighbors or partners, focus)
 
     def shares(self, label: str) -> tuple[Share, Share]:
         """τ1 and τ2 of one class."""

@@ -1,7 +1,6 @@
 """Step 6: SMOTE between trusted rows, in the data space."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import rankdata
@@ -9,23 +8,11 @@ from scipy.stats import rankdata
 from smotecls_core.filtering.inspection import Inspection
 from smotecls_core.filtering.selection import Selection, check_parents
 from smotecls_core.synthesis.blending import blend
+from smotecls_core.synthesis.mixing import Mixing
 from smotecls_core.synthesis.parents import Pairs, border_weights
 from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import rows_to_add
 from smotecls_core.tables.datasets.dataset import Dataset
-
-
-@dataclass(frozen=True)
-class Smote:
-    """How parents are paired. The least doubtful row is e^focus times as likely as the most.
-
-    Without a focus, new rows flood the overlap, and a classifier can no longer tell a sure rare
-    row from a borderline one.
-    """
-
-    oversampler: str
-    k_neighbors: int
-    focus: float
 
 
 def synthesise(
@@ -33,7 +20,7 @@ def synthesise(
     selection: Selection,
     targets: Mapping[int, int],
     inspections: Mapping[int, Inspection],
-    smote: Smote,
+    smote: Mixing,
     seed: int,
 ) -> Resampling:
     """Remove the rows that are not kept, and bring each class up to its target size."""
@@ -43,7 +30,7 @@ def synthesise(
     for code, count in rows_to_add(dataset, targets, selection.kept).items():
         parents = np.flatnonzero(selection.trusted & (dataset.codes == code))
         appeal = np.ones(len(parents))
-        if code in inspections and inspections[code].judged:
+        if smote.oversampler == "smote" and code in inspections and inspections[code].judged:
             doubt = rankdata(inspections[code].noise_score[parents]) / len(parents)
             appeal = np.exp(-smote.focus * doubt)
         border: np.ndarray | float = 1.0
