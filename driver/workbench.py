@@ -6,12 +6,16 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PATIENCE_MS = 90_000
+QUIET_MS = 250  # longer than Streamlit's widgets wait before they report a change
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -36,14 +40,38 @@ def command():
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, port=None, options=()):
     """Yields the address and the process of `smotecls app`."""
-    line = [*command(), "app", "--no-browser", "--port", str(free_port())]
+    line = [*command(), "app", "--no-browser", "--port", str(port or free_port()), *options]
     with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0], process
         finally:
             process.terminate()
+
+
+class Runs:
+    """Follows the runs that the page asks for, on its WebSocket. Progress polls do not count."""
+
+    def __init__(self, page):
+        self.stage = "finished"
+        page.on("websocket", self._listen)
+
+    def _listen(self, websocket):
+        websocket.on("framesent", lambda data: self._sent(BackMsg.FromString(data)))
+        websocket.on("framereceived", lambda data: self._received(ForwardMsg.FromString(data)))
+
+    def _sent(self, message):
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.stage = "asked"
+
+    def _received(self, message):
+        if message.HasField("new_session"):  # which opens every run
+            if self.stage == "asked" or not message.new_session.fragment_ids_this_run:
+                self.stage = "running"
+        elif message.HasField("script_finished") and self.stage == "running":
+            if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                self.stage = "finished"
 
 
 class Workbench:
@@ -54,6 +82,7 @@ class Workbench:
         self.requests, self.faults = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.runs = Runs(self.page)
         self.page.goto(url)
         self.uploader.wait_for(state="attached")
 
@@ -68,8 +97,19 @@ class Workbench:
         return self.page.get_by_text(text).filter(visible=True)
 
     def settle(self):
-        self.page.wait_for_timeout(150)
+        """Returns once all that was done so far has been sent, run and drawn."""
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        # Timed in the page, so that a busy browser cannot run it before a widget's own timer.
+        self.page.evaluate("(ms) => new Promise((done) => setTimeout(done, ms))", QUIET_MS)
+        while self.runs.stage != "finished":
+            assert time.monotonic() < deadline, "The page's run did not finish."
+            self.page.wait_for_timeout(20)
         self.page.locator("[data-test-script-state=notRunning]").wait_for()
+
+    def reload(self):
+        self.page.reload()
+        self.uploader.wait_for(state="attached")
+        self.settle()
 
     def upload(self, path):
         self.uploader.set_input_files(path)

@@ -1,55 +1,69 @@
 """Slow work, off the page's thread: queued, bounded and cancellable."""
 
+import logging
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Any
 
 from smotecls_core.errors import Cancelled, InputError
 from smotecls_core.progress import Progress
 
 MAX_WAITING = 8
-_GRACE_SECONDS = 3.0  # for a browser to reconnect
+# How long work goes on with no tab open for it: while others wait for their turn, and at most.
+CONTESTED_SECONDS = 30
+UNATTENDED_SECONDS = 600
 
 
+def explain(error: BaseException) -> str:
+    """Whatever goes wrong, the user reads a sentence."""
+    if isinstance(error, InputError | Cancelled):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this table. Try fewer rows or columns."
+    logging.getLogger("smotecls").error("Unexpected fault", exc_info=error)
+    return (
+        "Something went wrong inside smotecls. Try other settings, or reload the page; "
+        "the terminal that started it has the details."
+    )
+
+
+@dataclass(eq=False)
 class Job:
-    """`key` says what is being computed, and `wanted` whether anyone is still there for it."""
+    """`key` says what is being computed, and `idle_seconds` how long its visitor has been away."""
 
-    def __init__(
-        self, key: Hashable, work: Callable[[Progress], Any], wanted: Callable[[], bool]
-    ) -> None:
-        self.key = key
-        self.outcome: Future[Any] = Future()
-        self.done = 0.0
-        self.step = "Waiting for other work to finish"
-        self._work: Callable[[Progress], Any] | None = work
-        self._wanted = wanted
-        self._last_wanted = time.monotonic()
-        self.cancelled = False
+    key: Hashable
+    work: Callable[[Progress], Any] | None
+    idle_seconds: Callable[[], float] = float
+    outcome: Future[Any] = field(default_factory=Future)
+    done: float = 0.0
+    step: str = "Waiting for other work to finish"
+    cancelled: str = ""  # why, in a sentence
 
-    def cancel(self) -> None:
-        self.cancelled = True
+    def cancel(self, why: str = "Cancelled.") -> None:
+        self.cancelled = self.cancelled or why
 
-    def run(self) -> None:
-        work, self._work = self._work, None
+    def run(self, contested: Callable[[], bool] = bool) -> None:
+        def report(done: float, step: str) -> None:
+            if self.idle_seconds() > (CONTESTED_SECONDS if contested() else UNATTENDED_SECONDS):
+                self.cancel("Cancelled, because this page was closed or cut off for too long.")
+            if self.cancelled:
+                raise Cancelled
+            self.done, self.step = done, step
+
+        work, self.work = self.work, None
         assert work is not None
         try:
-            self._report(0, "Starting")
-            self.outcome.set_result(work(Progress(self._report)))
-        except Cancelled:
+            report(0, "Starting")
+            self.outcome.set_result(work(Progress(report)))
+        except (Cancelled, InputError) as error:
             # A fresh one: the raised one's traceback holds on to all the work's arrays.
-            self.outcome.set_exception(Cancelled())
+            fresh = Cancelled(self.cancelled) if self.cancelled else InputError(str(error))
+            self.outcome.set_exception(fresh)
         except Exception as error:
-            self.outcome.set_exception(error)
-
-    def _report(self, done: float, step: str) -> None:
-        if self._wanted():
-            self._last_wanted = time.monotonic()
-        if self.cancelled or time.monotonic() - self._last_wanted > _GRACE_SECONDS:
-            raise Cancelled
-        self.done, self.step = done, step
+            self.outcome.set_exception(InputError(explain(error)))
 
 
 class Lane:
@@ -79,12 +93,16 @@ class Lane:
             running.cancel()
             running.outcome.exception()
 
+    def _is_contested(self) -> bool:
+        with self._changed:
+            return any(not job.cancelled for job in self._waiting)
+
     def _work(self) -> None:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting)
                 self._running = self._waiting.popleft()
-            self._running.run()
+            self._running.run(self._is_contested)
             self._running = None
 
 

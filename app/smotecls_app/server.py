@@ -6,26 +6,28 @@ import threading
 import time
 import webbrowser
 from collections.abc import Sequence
-from importlib.resources import files
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
-from starlette.responses import FileResponse, PlainTextResponse
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from smotecls_app.jobs import ANALYSIS, TRAINING
 from smotecls_app.page import report_fault, show_page
+from smotecls_app.private import keep_uploads_in_memory
+from smotecls_app.routes import routes
+from smotecls_app.visits import VISITS
 from smotecls_core.errors import InputError
 from smotecls_core.tables.limits import MAX_BYTES
 
 _PORTS = range(8501, 8601)
-_CONTENT_POLICY = "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'",
+    "Referrer-Policy": "same-origin",  # the page's address holds the key to its work
+}
 _SETTINGS = {
     "server.baseUrlPath": "",
     "server.headless": True,
@@ -48,17 +50,19 @@ _SETTINGS = {
 class OwnPageOnly:
     """Refuses other sites' requests, and forbids the page to load anything from another host.
 
+    `names` may also stand in the Origin header alone, as they do behind a proxy that rewrites Host.
     Streamlit's own origin check would ask an outside service for this machine's public address.
     """
 
-    def __init__(self, app: ASGIApp, names: Sequence[str]) -> None:
+    def __init__(self, app: ASGIApp, host: str, names: Sequence[str]) -> None:
         self.app = app
-        self.names = {name.lower() for name in names}
+        self.names = {*names}
+        self.own_names = {"localhost", host.lower(), *names}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["Content-Security-Policy"] = _CONTENT_POLICY
+                MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
         if scope["type"] == "lifespan" or self._allows(Headers(scope=scope)):
@@ -72,11 +76,12 @@ class OwnPageOnly:
     def _allows(self, headers: Headers) -> bool:
         host = headers.get("host", "")
         try:
-            if "origin" in headers and urlsplit(headers["origin"]).netloc != host:
+            origin = urlsplit(headers.get("origin", f"//{host}"))
+            if origin.netloc != host and not self.names & {origin.hostname, origin.netloc}:
                 return False
             name = urlsplit(f"//{host}").hostname or ""
             # Another site can point its own name at this machine, but not a bare address.
-            return name in self.names or ipaddress.ip_address(name) is not None
+            return bool({name, host} & self.own_names) or ipaddress.ip_address(name) is not None
         except ValueError:
             return False
 
@@ -85,24 +90,29 @@ def serve(host: str, port: int | None, other_names: Sequence[str], open_browser:
     port = _free_port(host, [port] if port else _PORTS)
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
-    plotly = str(files("plotly") / "package_data" / "plotly.min.js")
+    names = [_host_name(name) for name in other_names]
+    keep_uploads_in_memory()
+    VISITS.keep_sweeping()
     app = st.App(
         show_page,
-        routes=[
-            Route("/smotecls/plotly.min.js", lambda _: FileResponse(plotly)),
-            Mount("/smotecls", StaticFiles(directory=Path(__file__).with_name("static"))),
-        ],
-        middleware=[Middleware(OwnPageOnly, names=["localhost", host, *other_names])],
+        routes=routes(),
+        middleware=[Middleware(OwnPageOnly, host=host, names=names)],
         on_script_error=report_fault,
     )
     announce = (reachable, port, url, open_browser)
     threading.Thread(target=_announce, args=announce, daemon=True).start()
     try:
-        app.run(config={"server.address": host, "server.port": port, **_SETTINGS})
+        address = {"server.address": host, "server.port": port}
+        app.run(config=_SETTINGS | address | {"server.corsAllowedOrigins": names})
     finally:
         # Python would otherwise wait at exit for a comparison whose workers are gone.
         for lane in (ANALYSIS, TRAINING):
             lane.clear()
+
+
+def _host_name(given: str) -> str:
+    """Users also paste the whole address."""
+    return given.lower().rpartition("//")[2].partition("/")[0]
 
 
 def _free_port(host: str, ports: Sequence[int]) -> int:

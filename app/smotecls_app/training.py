@@ -2,6 +2,7 @@
 
 import gc
 import threading
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -24,7 +25,7 @@ CACHE_ENTRIES = 8
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    key: tuple[str, str]
+    key: Hashable
     prepared: "Prepared"
     learned: "Learned"
 
@@ -39,12 +40,13 @@ def _room_taken(trained: Trained) -> int:
     return max(trained.nbytes, CACHE_BYTES // CACHE_ENTRIES)
 
 
-_cache: LRUCache[tuple[str, str], Trained] = LRUCache(CACHE_BYTES, _room_taken)
+_cache: LRUCache[Hashable, Trained] = LRUCache(CACHE_BYTES, _room_taken)
 _lock = threading.Lock()
 
 
-def training_key(table: Table, recipe: Recipe) -> tuple[str, str]:
-    return table.digest, recipe.training_key()
+def training_key(table: Table, recipe: Recipe) -> Hashable:
+    # The name has a say in how a file is read and written back.
+    return table.digest, table.name, recipe.training_key()
 
 
 def train(table: Table, recipe: Recipe, progress: Progress) -> Trained:
@@ -77,4 +79,4 @@ def warm_up() -> Job:
         # Later collections then skip the libraries' objects, and are quick enough to run often.
         gc.freeze()
 
-    return TRAINING.submit(Job("warm-up", load, lambda: True))
+    return TRAINING.submit(Job("warm-up", load))

@@ -22,21 +22,27 @@ def endless(started):
 
 def test_the_queue_is_bounded_and_cancelling_frees_it():
     lane, started = Lane(), threading.Event()
-    first = lane.submit(Job(0, endless(started), lambda: True))
+    first = lane.submit(Job(0, endless(started)))
     assert started.wait(10)
-    waiting = [lane.submit(Job(n, lambda _, n=n: n, lambda: True)) for n in range(MAX_WAITING)]
+    waiting = [lane.submit(Job(n, lambda _, n=n: n)) for n in range(MAX_WAITING)]
     with pytest.raises(InputError, match="busy"):
-        lane.submit(Job("one more", lambda _: 0, lambda: True))
+        lane.submit(Job("one more", lambda _: 0))
     assert not any(job.outcome.done() for job in waiting)
     first.cancel()
     assert isinstance(first.outcome.exception(10), Cancelled)
     assert [job.outcome.result(10) for job in waiting] == list(range(MAX_WAITING))
 
 
-def test_work_that_nobody_waits_for_stops(monkeypatch):
-    monkeypatch.setattr(jobs, "_GRACE_SECONDS", 0.05)
-    job = Lane().submit(Job(0, endless(threading.Event()), lambda: False))
-    assert isinstance(job.outcome.exception(10), Cancelled)
+def test_unattended_work_goes_on_for_a_while_and_sooner_makes_way_for_others():
+    lane, started, away = Lane(), threading.Event(), jobs.CONTESTED_SECONDS + 1
+    left = lane.submit(Job(0, endless(started), lambda: away))
+    assert started.wait(10)
+    assert lane.submit(Job(1, lambda _: "my turn")).outcome.result(10) == "my turn"
+    assert "closed or cut off" in str(left.outcome.exception())
+    away = jobs.UNATTENDED_SECONDS + 1
+    assert isinstance(
+        lane.submit(Job(2, lambda _: 0, lambda: away)).outcome.exception(10), Cancelled
+    )
 
 
 def test_training_is_cached_by_content_and_settings_within_a_bound():
@@ -45,7 +51,8 @@ def test_training_is_cached_by_content_and_settings_within_a_bound():
 
     frame, recipe = patients(200), Recipe.of(target="outcome", model={"steps": 2})
     first = training.train(table(frame), recipe, SILENT)
-    assert training.train(table(frame, "b.csv"), recipe.replace(keep_hard=0.3), SILENT) is first
+    assert training.train(table(frame), recipe.replace(keep_hard=0.3), SILENT) is first
+    assert training.train(table(frame, "a.tsv"), recipe, SILENT).prepared.table.name == "a.tsv"
     edited = frame.assign(age=frame["age"] + (frame.index == 7))
     assert training.train(table(edited), recipe, SILENT) is not first
     for seed in range(1, training.CACHE_ENTRIES):
@@ -55,9 +62,9 @@ def test_training_is_cached_by_content_and_settings_within_a_bound():
 
 def test_clearing_a_lane_ends_its_work():
     lane, started = Lane(), threading.Event()
-    running, waiting = (lane.submit(Job(n, endless(started), lambda: True)) for n in range(2))
+    running, waiting = (lane.submit(Job(n, endless(started))) for n in range(2))
     assert started.wait(10)
     lane.clear()
     assert running.outcome.done()
-    assert lane.submit(Job(2, lambda _: "free", lambda: True)).outcome.result(10) == "free"
+    assert lane.submit(Job(2, lambda _: "free")).outcome.result(10) == "free"
     assert waiting.step.startswith("Waiting")

@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from smotecls_app.page.common.state import State
 from smotecls_app.training import Trained, training_key
+from smotecls_app.visits import VISITS
 from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.workflow import Prepared
 from smotecls_core.tables.files.reading import read_table
@@ -37,13 +38,14 @@ def open_trained(state, seed):
 def test_widgets_do_not_hold_on_to_earlier_tables(monkeypatch):
     # Streamlit puts its script in this place, and processes spawned later would run it.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    page, state = AppTest.from_function(results_page, default_timeout=90), State()
-    page.session_state["state"] = state
+    page, visit = AppTest.from_function(results_page, default_timeout=90), VISITS.new()
+    state = visit.work = State(visit)
+    page.session_state["key"] = visit.key
     datasets = []
     for seed in range(2):
         datasets.append(open_trained(state, seed))
         for tab in ("Suspects", "Data space", "Compare", "Export"):
-            page.session_state["tab"] = tab
+            state.choices["tab"] = tab
             assert not page.run().exception
     gc.collect()
     assert [dataset() is not None for dataset in datasets] == [False, True]

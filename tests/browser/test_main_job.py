@@ -45,7 +45,10 @@ def test_upload_drag_and_download(trained, source):
     bench.slider("Fill up to").press("ArrowLeft")
     check_download(bench, source)
     bench.tab("Export")
+    counts = bench.counts()
     assert bench.zoom() == zoomed != whole
+    bench.reload()
+    assert bench.counts() == counts
     assert abs(float(bench.slider("τ2").input_value()) - 90) < 1
 
 

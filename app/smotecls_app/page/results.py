@@ -1,5 +1,8 @@
 """Everything after training."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import streamlit as st
 
 from smotecls_app.page.common.state import State
@@ -31,7 +34,7 @@ def show_results(state: State, trained: Trained) -> None:
             parts = {"Suspects": show_suspects, **parts}
         else:
             show_generated(view)
-    tabs = st.tabs(list(parts), key="tab", on_change="rerun")
+    tabs = _tabs(state, list(parts))
     for tab, show in zip(tabs, parts.values(), strict=True):
         if tab.open:
             with tab:
@@ -39,3 +42,12 @@ def show_results(state: State, trained: Trained) -> None:
                     show(view)
                 except InputError as error:
                     show_error(str(error))
+
+
+def _tabs(state: State, titles: list[str]) -> Sequence[Any]:
+    def remember() -> None:
+        state.choices["tab"] = st.session_state["tab"]
+
+    if state.choices.get("tab") in titles:
+        st.session_state["tab"] = state.choices["tab"]
+    return st.tabs(titles, key="tab", on_change=remember)

@@ -1,7 +1,6 @@
 // The sliders and counts. Every number is looked up in tables that Python sent.
 
-import { holdDownloadsWhile } from "./downloads.js";
-import { count, element, publish } from "./live.js";
+import { count, element, live, publish, token } from "./live.js";
 
 const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 const percent = (share) => `${Number((100 * share).toFixed(1))}%`;
@@ -10,8 +9,6 @@ let panel = null;
 let moves = new Map(); // made here, and not yet seen in Python's data
 let lastEvent = null;
 let unsent = false; // a slider has moved since the last event
-
-holdDownloadsWhile(() => panel?.root.isConnected && (unsent || moves.size > 0));
 
 export function show({ parentElement, data, setStateValue }) {
   if (panel?.root.parentNode !== parentElement || panel.sliders.length !== data.thresholds.length + 1) {
@@ -22,7 +19,15 @@ export function show({ parentElement, data, setStateValue }) {
   }
   if (data.applied === lastEvent && !unsent) moves.clear();
   Object.assign(panel, { data, setStateValue });
+  live.flush = send;
   refresh();
+}
+
+function send() {
+  if (!unsent || !panel.root.isConnected) return;
+  unsent = false;
+  lastEvent = token();
+  panel.setStateValue("moved", { id: lastEvent, moves: [...moves.values()] });
 }
 
 function build(parent, data) {
@@ -63,12 +68,6 @@ function slider(root, step, table) {
     moves.set(key(), { field: table().field, label: panel.data.label, value });
     unsent = true;
     refresh();
-  }
-  function send() {
-    if (!unsent) return;
-    unsent = false;
-    lastEvent = `${Date.now()} ${Math.random()}`;
-    panel.setStateValue("moved", { id: lastEvent, moves: [...moves.values()] });
   }
   const read = () => move(Math.max(Math.round(input.value * 10) / 1000, table().field === "ratio" ? 0.01 : 0));
   input.oninput = read;

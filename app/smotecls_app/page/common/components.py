@@ -18,5 +18,5 @@ def _component(name: str) -> Any:
     return st.components.v2.component(f"smotecls_{name}", js=loader, isolate_styles=False)
 
 
-def mount(name: str, data: dict[str, Any], **callbacks: Any) -> None:
-    _component(name)(key=name, data=data, **callbacks)
+def mount(name: str, data: dict[str, Any], key: str | None = None, **callbacks: Any) -> Any:
+    return _component(name)(key=key or name, data=data, **callbacks)

@@ -7,7 +7,6 @@ Streamlit keeps the callbacks of vanished widgets until the tab closes. Where a 
 with the table, its callbacks may hold the `State`, but no `View` or data set.
 """
 
-import logging
 from collections.abc import Callable
 from concurrent.futures import wait
 from html import escape
@@ -16,7 +15,7 @@ from typing import Any
 import streamlit as st
 
 from smotecls_app.page.common.state import State
-from smotecls_core.errors import Cancelled, InputError
+from smotecls_core.errors import InputError
 
 _POLL_SECONDS = 0.25
 
@@ -27,18 +26,6 @@ def show_text(text: str, style: str = "note") -> None:
 
 def show_error(text: str) -> None:
     st.html(f'<p class="sc-error" role="alert">{escape(text)}</p>')
-
-
-def explain(error: BaseException) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this table. Try fewer rows or columns."
-    logging.getLogger("smotecls").error("Unexpected fault", exc_info=error)
-    return (
-        "Something went wrong inside smotecls. Try other settings, or reload the page; "
-        "the terminal that started it has the details."
-    )
 
 
 def guarded(state: State, action: Callable[..., object], *args: Any) -> Callable[[], None]:
@@ -76,6 +63,21 @@ def bound(
     )
 
 
+def remembered(
+    state: State, widget: Callable[..., Any], label: str, default: Any, /, **options: Any
+) -> Any:
+    """A widget whose choice survives other tabs and reloads, while it is among the `options`."""
+    value = state.choices.get(label, default)
+    if "options" in options:
+        offered = list(options["options"])
+        if isinstance(value, list):
+            value = [item for item in value if item in offered]
+        elif value is not None and value not in offered:
+            value = default
+    bound(state, widget, label, value, lambda new: state.choices.update({label: new}), **options)
+    return value
+
+
 def setting(
     state: State, widget: Callable[..., Any], label: str, name: str, **options: Any
 ) -> None:
@@ -99,32 +101,36 @@ def choice(state: State, label: str, name: str, titles: dict[Any, str], **option
 
 
 def follow(state: State, name: str) -> Any:
-    """Show a job's progress or its error. Returns its result once there is one."""
+    """Show a job's progress, or why it stopped. Returns its result once there is one."""
     job = state.jobs.get(name)
     if job is None:
         return None
-    if not job.outcome.done():
+    if job.cancelled:
+        show_text(job.cancelled)
+    elif not job.outcome.done():
+        st.session_state["polling"] = False
         _show_progress(state, name)
-        return None
-    error = job.outcome.exception()
-    if error is None:
+    elif error := job.outcome.exception():
+        show_error(str(error))
+    else:
         return job.outcome.result()
-    del state.jobs[name]
-    if not isinstance(error, Cancelled):
-        show_error(explain(error))
     return None
 
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _show_progress(state: State, name: str) -> None:
     job = state.jobs.get(name)
-    if job is not None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(min(job.done, 1.0), job.step)
-            st.button("Cancel", key=f"cancel {name}", on_click=state.cancel, args=(name,))
-    if job is None or wait([job.outcome], _POLL_SECONDS / 2).done:
+    if job is None or job.cancelled:
         st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(min(job.done, 1.0), job.step)
+        st.button("Cancel", key=f"cancel {name}", on_click=state.cancel, args=(name,))
+    # On its own, it waits for the end between polls. In a full run, that would hold up the page.
+    if wait([job.outcome], _POLL_SECONDS * st.session_state["polling"]).done:
+        st.rerun()
+    st.session_state["polling"] = True
 
 
 def running(state: State, name: str) -> bool:
-    return name in state.jobs and not state.jobs[name].outcome.done()
+    job = state.jobs.get(name)
+    return job is not None and not job.cancelled and not job.outcome.done()

@@ -84,7 +84,7 @@ def _show_scatter(view: View, sample: Sample, columns: list[str]) -> None:
 def _on_demand(view: View, sample: Sample, chosen: str, bar: DeltaGenerator) -> np.ndarray | None:
     state, key = view.state, (view.recipe.to_json(), view.code, chosen)
     if _JOB in state.jobs and state.jobs[_JOB].key != key:
-        state.cancel(_JOB)
+        state.forget(_JOB)
 
     def start() -> None:
         rows = view.inspection.latent[sample.real_rows] if chosen == _LATENT else sample.matrix()

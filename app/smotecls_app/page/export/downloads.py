@@ -1,12 +1,11 @@
 """The download buttons. A file is built when it is asked for."""
 
-import io
-import re
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
 import streamlit as st
 
+from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import show_error
 from smotecls_core.errors import InputError
@@ -15,12 +14,6 @@ from smotecls_core.pipeline.learning import targets_of
 from smotecls_core.pipeline.workflow import Output
 from smotecls_core.synthesis.sizes import rows_to_add
 from smotecls_core.tables.files.workbooks import check_fits_excel
-
-
-def file_name(view: View, part: str, suffix: str) -> str:
-    assert view.state.table is not None
-    stem = re.sub(r"(\.(csv|tsv|txt|xlsx|parquet|gz))+$", "", view.state.table.name, flags=re.I)
-    return re.sub(r"[^\w. -]", "_", f"{stem}-{part}") + suffix
 
 
 def show_downloads(view: View) -> None:
@@ -36,28 +29,14 @@ def show_downloads(view: View) -> None:
         return Output(prepared, view.resampling())
 
     def button(label: str, part: str, write: Callable[[BinaryIO], None], **options: Any) -> None:
-        def build() -> bytes:
-            buffer = io.BytesIO()
-            write(buffer)
-            return buffer.getvalue()
-
-        name = file_name(view, part, suffix)
-        st.download_button(
-            label,
-            build,
-            name,
-            key=f"download-{part}",
-            on_click="ignore",
-            width="stretch",
-            **options,
-        )
+        download(view.state, label, file_name(view.state, part, suffix), write, key=part, **options)
 
     has_test = len(prepared.test_positions) > 0
     button(
         "Download augmented training rows" if has_test else "Download augmented table",
         "augmented",
         lambda out: output().write(suffix, out, recipe.provenance),
-        type="primary",
+        primary=True,
         disabled=blocked,
     )
     with st.container(horizontal=True):

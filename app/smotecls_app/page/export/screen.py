@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import bound, choice, setting, show_text
-from smotecls_app.page.export.downloads import file_name
 from smotecls_app.page.export.snippets import command_line, python_code
 
 _FORMATS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel", ".parquet": "Parquet"}
@@ -41,10 +41,16 @@ def show_export(view: View) -> None:
 
     with replay:
         assert state.table is not None
-        recipe_name = file_name(view, "recipe", ".json")
-        st.download_button("Save recipe", recipe.to_json(), recipe_name, on_click="ignore")
+        recipe_name = file_name(state, "recipe", ".json")
+        download(
+            state,
+            "Save recipe",
+            recipe_name,
+            lambda out: out.write(recipe.to_json().encode()),
+            key="recipe",
+        )
         st.caption("With the recipe, this command writes the same bytes as the download:")
-        output_name = file_name(view, "augmented", state.suffix)
+        output_name = file_name(state, "augmented", state.suffix)
         st.code(command_line(state.table.name, recipe_name, output_name), "bash", wrap_lines=True)
         st.caption(
             "The same settings in Python. A sampler takes no pins and sets no test rows aside."

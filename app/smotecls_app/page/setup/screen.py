@@ -35,8 +35,8 @@ _WHY_SET_ASIDE = (
 
 
 def show_setup(state: State) -> None:
-    if TRAIN in state.jobs and (outcome := state.jobs[TRAIN].outcome).done():
-        state.trained = None if outcome.exception() else outcome.result()
+    if TRAIN in state.jobs and (job := state.jobs[TRAIN]).outcome.done():
+        state.trained = None if job.cancelled or job.outcome.exception() else job.outcome.result()
     if state.trained:
         state.jobs.pop(TRAIN, None)
     table = state.table

@@ -28,7 +28,7 @@ def show_sliders(view: View, scene: Scene | None) -> None:
     largest = int(dataset.sizes.max())
     data: dict[str, Any] = {
         "label": view.label,
-        "applied": view.state.slider_event,
+        "applied": (st.session_state.get("sliders", {}).get("moved") or {}).get("id"),
         "rows": int(dataset.sizes[view.code]),
         "thresholds": [],
         "ratio": {
@@ -91,10 +91,7 @@ def _other_rows(view: View, ratios: list[float]) -> list[int]:
 def _apply(state: State) -> None:
     """Take in every move that the browser has not yet seen applied."""
     event = st.session_state["sliders"].get("moved")
-    if not event or event["id"] == state.slider_event:
-        return
-    state.slider_event = event["id"]
-    if state.trained is None:
+    if not event or not state.is_new(event["id"]) or state.trained is None:
         return
     dataset = state.trained.learned.dataset
     labels = [dataset.classes[code] for code in smaller_classes(dataset.sizes)]
