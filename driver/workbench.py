@@ -66,12 +66,12 @@ class Runs:
             self.stage = "asked"
 
     def _received(self, message):
-        if message.HasField("new_session"):  # which opens every run
-            if self.stage == "asked" or not message.new_session.fragment_ids_this_run:
-                self.stage = "running"
-        elif message.HasField("script_finished") and self.stage == "running":
-            if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                self.stage = "finished"
+        kind = message.WhichOneof("type")
+        if (self.stage, kind) == ("asked", "new_session"):  # which opens every run
+            self.stage = "running"
+        elif (self.stage, kind) == ("running", "script_finished"):
+            early = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.stage = "running" if early else "finished"
 
 
 class Workbench:

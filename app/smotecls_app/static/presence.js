@@ -8,16 +8,17 @@ const ANSWER_MS = 15_000;
 let latest = null;
 
 export function show(component) {
-  const first = !latest;
-  latest = component;
   const { parameter, work, open } = component.data;
+  // On a new connection Streamlit sends the address that the page was loaded with, not today's.
+  if (latest?.data.open && latest.data.work !== work) return location.reload();
+  if (!latest) watch();
+  latest = component;
   if (open) {
     const address = new URL(location);
     address.searchParams.set(parameter, work);
     history.replaceState(history.state, "", address);
     import("./plot.js"); // so that Plotly is ready by the time that training is done
   }
-  if (first) watch();
 }
 
 async function watch() {
