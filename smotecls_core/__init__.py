@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from smotecls_core.errors import InputError as InputError
     from smotecls_core.evaluation.verdict import verdict as verdict
-    from smotecls_core.pipeline.workflow import load_table as load_table
+    from smotecls_core.pipeline.files import load_table as load_table
+    from smotecls_core.pipeline.files import resample_file as resample_file
     from smotecls_core.samplers.generative import CVAE as CVAE
     from smotecls_core.samplers.generative import DDHS as DDHS
     from smotecls_core.samplers.generative import DFBS as DFBS
@@ -30,7 +31,8 @@ _HOMES = {
     "SPVL": "samplers.generative",
     "SPVLClassifier": "samplers.spvl_classifier",
     "compare": "samplers.scoring",
-    "load_table": "pipeline.workflow",
+    "load_table": "pipeline.files",
+    "resample_file": "pipeline.files",
     "threshold_map": "samplers.scoring",
     "verdict": "evaluation.verdict",
 }

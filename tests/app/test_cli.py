@@ -11,8 +11,8 @@ import pytest
 from smotecls_app.cli import main
 from smotecls_app.page.export.snippets import python_code
 from smotecls_core import load_table
+from smotecls_core.pipeline.output import Output
 from smotecls_core.pipeline.recipe import Recipe
-from smotecls_core.pipeline.workflow import Output
 from tests.data import four_classes, patients
 
 

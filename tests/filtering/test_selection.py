@@ -8,8 +8,8 @@ from smotecls_core.errors import Cancelled
 from smotecls_core.filtering.groups import Group
 from smotecls_core.filtering.selection import Pins, tally_by_cutoff
 from smotecls_core.pipeline.learning import learn
+from smotecls_core.pipeline.prepared import Prepared
 from smotecls_core.pipeline.recipe import Recipe
-from smotecls_core.pipeline.workflow import Prepared
 from smotecls_core.progress import Progress
 from smotecls_core.review.reasons import contrary_columns, neighbours
 from smotecls_core.tables.files.reading import read_table

@@ -28,7 +28,8 @@ def app(
         str, typer.Option(help="Address to listen on. The page has no login.")
     ] = "127.0.0.1",
     allow_host: Annotated[
-        list[str] | None, typer.Option(help="Another host name to answer to. Repeatable.")
+        list[str] | None,
+        typer.Option(help="Another host name to answer to, such as a proxy's. Repeatable."),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:

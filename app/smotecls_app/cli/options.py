@@ -1,11 +1,11 @@
-"""The options that `resample` and `compare` share, and the recipe that they add up to."""
+"""The options that the commands share, and the recipe that they add up to."""
 
+import csv
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from smotecls_app.cli.files import read_bytes
 from smotecls_core.errors import InputError
 from smotecls_core.pipeline.methods import METHODS
 from smotecls_core.tables.columns.roles import Role
@@ -21,7 +21,7 @@ def option(text: str, *names: str, metavar: str | None = None) -> Any:
 
 _SHARE = "0 to 1, or auto (the default). Repeat as CLASS=SHARE for single classes."
 
-Source = Annotated[Path, typer.Argument(metavar="IN", help="A CSV, TSV, xlsx or Parquet file.")]
+Source = Annotated[Path, typer.Argument(metavar="IN", help="A table: text, Excel or Parquet.")]
 Target = Annotated[str | None, option("The class column. Guessed if left out.", metavar="COL")]
 Method = Annotated[
     str | None,
@@ -36,7 +36,10 @@ KeepHard = Annotated[
 ]
 Ratio = Annotated[
     float | None,
-    option("Each smaller class's final size, as a share of the largest. Default 1.", metavar="R"),
+    option(
+        "Each smaller class's final size, as a share of the largest. Default 1; 0 only cleans.",
+        metavar="R",
+    ),
 ]
 Seed = Annotated[int | None, option("The same seed gives the same rows. Default 0.", metavar="N")]
 Roles = Annotated[
@@ -46,8 +49,23 @@ Roles = Annotated[
     ),
 ]
 Group = Annotated[
-    str | None, option("Rows that share this column's value are never split up.", metavar="COL")
+    str | None,
+    option("Rows that share this column's value are never split up. Guessed.", metavar="COL"),
 ]
+NoGroup = Annotated[bool, option("Guess no group column.", "--no-group")]
+Time = Annotated[
+    str | None,
+    option("Test on the latest rows by this column; folds only look forward.", metavar="COL"),
+]
+TestShare = Annotated[
+    float | None, option("The share of rows set aside for testing before training.", metavar="S")
+]
+Id = Annotated[
+    str | None, option("The column by which decisions follow a row. Guessed.", metavar="COL")
+]
+Sheet = Annotated[str | None, option("The workbook's sheet to read.", metavar="NAME")]
+Header = Annotated[bool | None, option("Whether the first line holds column names. Guessed.")]
+Encoding = Annotated[str | None, option("Of a text file, such as cp1250. Guessed.", metavar="E")]
 ImageShape = Annotated[
     str | None, option("For spvl, when rows are pixels: such as 28x28.", metavar="HxW")
 ]
@@ -57,44 +75,54 @@ RecipeFile = Annotated[
 ]
 
 
-def load(
-    source: Path,
+def recipe(
     recipe_file: Path | None,
-    roles: list[str] | None,
-    keep_easy: list[str] | None,
-    keep_hard: list[str] | None,
-    image_shape: str | None,
+    roles: list[str] | None = None,
+    keep_easy: list[str] | None = None,
+    keep_hard: list[str] | None = None,
+    image_shape: str | None = None,
+    no_group: bool = False,
+    links: list[str] | None = None,
+    unlinks: list[str] | None = None,
     **options: Any,
-) -> tuple["Table", "Recipe"]:
-    """The table, and the recipe with the given options on top."""
-    from smotecls_core.pipeline.recipe import Recipe
-    from smotecls_core.tables.columns.labels import guess_target
-    from smotecls_core.tables.files.reading import read_table
+) -> "Recipe":
+    """The saved recipe, or the default one, with the given options on top."""
+    from smotecls_core.pipeline.files import load_recipe
 
-    saved = Recipe.from_json(read_bytes(recipe_file)) if recipe_file else None
-    values = dict(saved or {}) | {k: v for k, v in options.items() if v is not None}
+    saved = load_recipe(recipe_file)
+    values = {name: value for name, value in options.items() if value is not None}
+    if no_group and values.setdefault("group", ""):
+        raise InputError("Give --group or --no-group, but not both.")
     if roles:
         pairs = (text.rpartition("=") for text in roles)
-        values["roles"] = values.get("roles", {}) | {name: role.lower() for name, _, role in pairs}
+        values["roles"] = saved.roles | {name: role.lower() for name, _, role in pairs}
     for name, texts in (("keep_easy", keep_easy), ("keep_hard", keep_hard)):
         if texts:
-            shares, earlier = _shares(texts), values.get(name)
+            shares, earlier = _shares(texts), getattr(saved, name)
             merges = isinstance(shares, dict) and isinstance(earlier, dict)
-            values[name] = values[name] | shares if merges else shares
+            values[name] = earlier | shares if merges else shares
+    for name, texts in (("links", links), ("unlinks", unlinks)):
+        if texts:
+            values[name] = [*getattr(saved, name), *csv.reader(texts, skipinitialspace=True)]
     if image_shape:
-        values["image_shape"] = image_shape.lower().split("x")
-    recipe = Recipe.of(**{"target": "", **values})
-    given = {"keep_easy": keep_easy, "keep_hard": keep_hard, **options}
+        values["image_shape"] = image_shape.lower().replace("×", "x").split("x")
+    chosen = saved.replace(**values)
     for name in ("keep_easy", "keep_hard", "keep_filtered", "oversampler", "focus"):
-        if given.get(name) and not recipe.filters:
+        if values.get(name) and not chosen.filters:
             raise InputError(
-                f"The method {recipe.method} has no thresholds and no SMOTE step. "
+                f"The method {chosen.method} has no thresholds and no SMOTE step. "
                 f"Leave --{name.replace('_', '-')} out."
             )
-    if image_shape and not METHODS[recipe.method].reads_images:
+    if image_shape and not METHODS[chosen.method].reads_images:
         raise InputError("Only spvl reads rows as images. Add --method spvl.")
-    table = read_table(read_bytes(source), source.name)
-    return table, recipe.replace(target=recipe.target or guess_target(table.cells))
+    return chosen
+
+
+def load(source: Path, *arguments: Any, **options: Any) -> tuple["Table", "Recipe"]:
+    """The table, and the `recipe` for these options."""
+    from smotecls_core.pipeline.files import open_table
+
+    return open_table(source, recipe(*arguments, **options))
 
 
 def _shares(texts: list[str]) -> str | dict[str, str]:

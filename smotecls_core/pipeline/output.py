@@ -1,0 +1,95 @@
+"""A resampling as rows of the user's file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from smotecls_core.pipeline.prepared import Prepared
+from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.tables.files.writing import write_table
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    prepared: Prepared
+    resampling: Resampling
+
+    @cached_property
+    def kept_positions(self) -> np.ndarray:
+        prepared = self.prepared
+        gone = (self.removed_positions, prepared.test_positions, prepared.barred_positions)
+        return np.delete(np.arange(len(prepared.table.cells)), np.concatenate(gone))
+
+    @property
+    def removed_positions(self) -> np.ndarray:
+        filtered = self.prepared.dataset.positions[self.resampling.removed]
+        return np.union1d(filtered, self.prepared.dropped_positions)
+
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        """Each input row's class in the output."""
+        dataset, codes = self.resampling.dataset, self.prepared.labels.codes.copy()
+        codes[dataset.positions] = dataset.codes
+        return codes
+
+    def counts(self) -> pd.DataFrame:
+        """A row per class: rows before, gained by any relabelling, removed, new and after."""
+        prepared, labels = self.prepared, self.prepared.labels
+        training = np.append(prepared.dataset.positions, prepared.dropped_positions)
+        before, corrected, removed, new = (
+            np.bincount(codes, minlength=len(labels.names))
+            for codes in (
+                labels.codes[training],
+                self._codes[training],
+                self._codes[self.removed_positions],
+                self.resampling.new_codes,
+            )
+        )
+        counts = {
+            "before": before,
+            "relabelled": corrected - before,
+            "removed": removed,
+            "new": new,
+        }
+        if (self._codes == labels.codes).all():
+            del counts["relabelled"]
+        counts["after"] = corrected - removed + new
+        return pd.DataFrame(counts, index=pd.Index(labels.names, name="class"))
+
+    def write(self, suffix: str, out: BinaryIO, provenance: bool = False) -> None:
+        """The kept rows in input order, then the new rows."""
+        table, target = self.prepared.table, self.prepared.target
+        new = self.resampling.new.cells.copy(deep=False)
+        labels = self.prepared.labels.cells(self.resampling.new_codes)
+        new.insert(table.cells.columns.get_loc(target), target, labels.set_axis(new.index))
+        parts = [self._kept_cells(), new]
+        if provenance:
+            origins, real = self._origins(), len(self.kept_positions)
+            parts = [
+                pd.concat([part, extra.set_axis(part.index)], axis=1)
+                for part, extra in zip(parts, (origins[:real], origins[real:]), strict=True)
+            ]
+        write_table(table, parts, suffix, out)
+
+    def _kept_cells(self) -> pd.DataFrame:
+        """A relabelled row takes its label cell from a row of its new class."""
+        cells, target, labels = (
+            self.prepared.table.cells,
+            self.prepared.target,
+            self.prepared.labels,
+        )
+        kept, codes = self.kept_positions, self._codes[self.kept_positions]
+        donors = np.where(codes == labels.codes[kept], kept, labels.rows[codes])
+        rows = cells.iloc[kept]
+        rows[target] = cells[target].iloc[donors].set_axis(rows.index)
+        return rows
+
+    def _origins(self) -> pd.DataFrame:
+        origins = self.resampling.provenance(self.kept_positions)
+        origins[["parent_a", "parent_b"]] += 1  # files count rows from 1, as the page does
+        while origins.columns.isin(self.prepared.table.cells.columns).any():
+            origins = origins.add_prefix("smotecls_")
+        return origins

@@ -1,0 +1,141 @@
+"""A filled-in review sheet, read back. Either every decision is understood, or none counts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from smotecls_core.errors import InputError
+from smotecls_core.review.fingerprints import fingerprints, hash_cells
+from smotecls_core.review.layout import OURS, choices, title_of
+from smotecls_core.review.ledger import Fate, Ledger
+from smotecls_core.review.matching import AMBIGUOUS, Sought
+from smotecls_core.tables.columns.features import Features
+from smotecls_core.tables.columns.inference import Inference
+from smotecls_core.tables.columns.roles import MEASURED
+from smotecls_core.tables.table import Table
+from smotecls_core.tables.text import legible, shown
+
+_NAMED_PROBLEMS = 5
+_ROUNDED_ID = r"\d[.,]\d+E\+\d+"  # what Excel leaves of a long number in a CSV file
+
+
+def read_answers(sheet: Table | pd.DataFrame, ledger: Ledger) -> dict[int, Fate]:
+    """The fate of each decided row, by its position in the ledger's table."""
+    table = sheet if isinstance(sheet, Table) else None
+    cells = sheet.cells if isinstance(sheet, Table) else sheet.reset_index(drop=True)
+    cells = cells.rename(columns=_spelled_as_ours)
+    name = repr(table.name) if table else "The sheet"
+    if list(cells.columns).count("decision") != 1:
+        raise InputError(f"{name} needs one column called 'decision'. Start from a review sheet.")
+    words = _text(cells["decision"])
+    lines = np.flatnonzero(words != "")
+    sought, known_as = _sought(cells, lines, ledger, table)
+    index = ledger.index(*known_as)
+    if known_as == (None, ()) and "row" not in cells:
+        raise InputError(f"{name} does not say which rows it is about. Keep its other columns.")
+
+    def place(line: int) -> str:
+        where = table.place(line) if table else f"line {line + 1}"
+        return f"{where} of the sheet"
+
+    fates: dict[int, Fate] = {}
+    first: dict[int, int] = {}
+    problems = []
+    meanings = _meanings(words.iloc[lines].unique().tolist(), ledger)
+    for line, position in zip(lines.tolist(), index.find(sought).tolist(), strict=True):
+        fate = meanings[words.iloc[line]]
+        if fate is None:
+            options = ", ".join(list(choices(ledger.labels.names))[:10])
+            problem = f"has the decision {shown(words.iloc[line])}, which is none of: {options}"
+        elif position < 0:
+            found = "fits several rows of" if position == AMBIGUOUS else "is not in"
+            problem = f"is about {_subject(cells, line, known_as[0])}, which {found} the table"
+        elif ledger.labels.codes[position] < 0:
+            problem = "is about a row that has no label in the table"
+        else:
+            if fate[1] == ledger.labels.names[ledger.labels.codes[position]]:
+                fate = ("keep", None)
+            earlier = first.setdefault(position, line)
+            if fates.setdefault(position, fate) == fate:
+                continue
+            subject = _subject(cells, line, known_as[0])
+            problem = f"conflicts with {place(earlier)} about {subject}"
+        problems.append((line, problem))
+    if problems:
+        named = [f"{place(line).capitalize()} {text}." for line, text in problems[:_NAMED_PROBLEMS]]
+        more = len(problems) - len(named)
+        rest = f" {more:,} more lines have problems." if more else ""
+        raise InputError(f"{' '.join(named)}{rest} No decision was applied: correct the sheet.")
+    return fates
+
+
+def _spelled_as_ours(name: Any) -> Any:
+    folded = str(name).strip().casefold()
+    return folded if folded in OURS else name
+
+
+def _text(cells: pd.Series) -> pd.Series:
+    return legible(cells).fillna("").str.strip()
+
+
+def _meanings(words: list[str], ledger: Ledger) -> Mapping[str, Fate | None]:
+    names, offered = ledger.labels.names, choices(ledger.labels.names)
+    plain = {word.casefold(): fate for word, fate in offered.items() if word not in names}
+    return {
+        word: plain.get(word.casefold()) or (offered.get(names[code]) if code >= 0 else None)
+        for word, code in zip(words, ledger.codes(words), strict=True)
+    }
+
+
+def _sought(
+    sheet: pd.DataFrame, lines: np.ndarray, ledger: Ledger, table: Table | None
+) -> tuple[Sought, tuple[Any, tuple[Any, ...]]]:
+    """The rows that these lines are about, and the ID and other columns that describe them."""
+
+    def text(title: Any) -> pd.Series:
+        cells = sheet[title] if title in sheet else pd.Series("", index=sheet.index)
+        return _text(cells).iloc[lines]
+
+    id = ledger.id if ledger.id is not None and title_of(ledger.id) in sheet else None
+    columns = tuple(name for name in ledger.columns if title_of(name) in sheet)
+    ids = text(title_of(id))
+    numbers = pd.to_numeric(text("row"), errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    values = (_values(sheet[title_of(name)], name, ledger, table).iloc[lines] for name in columns)
+    sought = Sought(
+        np.where((numbers >= 1) & (numbers < 2**31), numbers - 1, -1).astype(np.intp),
+        hash_cells(ids.mask(ids.str.fullmatch(_ROUNDED_ID))),
+        fingerprints(values, len(lines)),
+        ledger.codes(text("label").tolist()),
+        np.ones(len(lines), dtype=bool),
+    )
+    return sought, (id, columns)
+
+
+def _values(cells: pd.Series, name: Any, ledger: Ledger, table: Table | None) -> pd.Series:
+    """A sheet's column, as `Ledger.values` gives the table's."""
+    role = ledger.features.roles[name]
+    if role not in MEASURED:
+        return cells
+    frame = cells.to_frame(name)
+    parsed = Inference(frame, {0: role}, table)
+    values = None if parsed.problems else Features(parsed.schema, parsed.matrix, frame).values(name)
+    if ledger.cells[name].dtype != "str":
+        return cells if values is None else values
+    # A few rows may not tell 2/3 from 3/2, so a cell still spelled as in the table is read from it.
+    rows = np.flatnonzero(ledger.cells[name].isin(legible(cells)))
+    known = ledger.values(name).iloc[rows].set_axis(ledger.cells[name].iloc[rows])
+    copied = known[~known.index.duplicated()].reindex(legible(cells)).set_axis(cells.index)
+    return (
+        copied
+        if values is None or values.dtype.kind != copied.dtype.kind
+        else copied.fillna(values)
+    )
+
+
+def _subject(sheet: pd.DataFrame, line: int, id: Any) -> str:
+    for name, title in ((id, title_of(id)), ("row", "row")):
+        if title in sheet and (cell := _text(sheet[title]).iloc[line]):
+            return f"{name} {cell:.60}"
+    return "a row"
