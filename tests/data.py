@@ -4,6 +4,14 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
+from smotecls_core.tables.datasets.containers import Container
+from smotecls_core.tables.datasets.dataset import Dataset
+
+
+def dataset_of(X, y):
+    container = Container.of(X, y)
+    return Dataset.of(container.features, container.labels)
+
 
 def planted(rows=1500, rate=0.5, seed=0, **options):
     """Features, labels with some common rows relabelled as rare, and a mask of those."""

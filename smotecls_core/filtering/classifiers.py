@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import StratifiedKFold
 from sklearn.neural_network import MLPClassifier
 
 from smotecls_core.filtering.settings import Classifier
+from smotecls_core.numerics.boosting import load_xgboost
 from smotecls_core.progress import Progress
 
 _STEP = "Training the group classifier"
@@ -27,7 +27,7 @@ def probabilities(
     """Queries × `classes`. A class without rows gets no probability."""
     present, codes = np.unique(labels, return_inverse=True)
     result = np.zeros((len(queries), classes), dtype=np.float32)
-    if len(present) == 1:
+    if len(present) <= 1:
         result[:, present] = 1
     else:
         fit = {"forest": _forest, "mlp": _mlp}.get(kind, _xgboost)
@@ -36,22 +36,22 @@ def probabilities(
 
 
 def out_of_fold(
-    kind: Classifier, matrix: np.ndarray, minority: np.ndarray, seed: int, progress: Progress
+    kind: Classifier, rows: np.ndarray, target: np.ndarray, folds: np.ndarray, progress: Progress
 ) -> np.ndarray:
-    """Each row's probability of being minority, from a model fitted on the other folds."""
-    scores, count = np.empty(len(matrix)), int(np.clip(minority.sum(), 2, 5))
-    folds = StratifiedKFold(count, shuffle=True, random_state=seed).split(matrix, minority)
-    for fold, (seen, held) in enumerate(folds):
+    """Each row's chance of being rare, by the other folds. The first rows have a `target`."""
+    scores, count = np.empty(len(rows)), folds.max() + 1
+    for fold in np.unique(folds):
+        seen, held = np.flatnonzero(folds[: len(target)] != fold), folds == fold
         part = progress.part(fold / count, (fold + 1) / count)
-        labels = minority[seen].astype(int)
-        scores[held] = probabilities(kind, matrix[seen], labels, matrix[held], 2, seed, part)[:, 1]
+        labels = target[seen].astype(int)
+        scores[held] = probabilities(kind, rows[seen], labels, rows[held], 2, 0, part)[:, 1]
     return scores
 
 
 def _xgboost(rows: np.ndarray, codes: np.ndarray, seed: int, progress: Progress) -> Any:
-    import xgboost
+    xgboost = load_xgboost()
 
-    class Report(xgboost.callback.TrainingCallback):
+    class Report(xgboost.callback.TrainingCallback):  # type: ignore[name-defined]
         def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
             progress(epoch / _ROUNDS, _STEP)
             return False

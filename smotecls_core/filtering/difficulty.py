@@ -10,19 +10,12 @@ def difficulty_groups(
     matrix: np.ndarray,
     minority: np.ndarray,
     voters: int,
-    asked: np.ndarray | None = None,
     progress: Progress = SILENT,
 ) -> np.ndarray:
-    """Each row's `Group`. The row is one of its own voters, and a tie goes its way.
-
-    With `asked`, only those rows are put to the vote and the others count as easy.
-    """
-    rows = np.arange(len(matrix)) if asked is None else asked
-    neighbours = nearest(matrix, matrix[rows], voters, progress)
+    """Each row's `Group`. The row is one of its own voters, and a tie goes its way."""
+    rows, neighbours = np.arange(len(matrix)), nearest(matrix, matrix, voters, progress)
     # Among more duplicates than voters, the search may not return the row itself.
     absent = (neighbours != rows[:, None]).all(axis=1)
     neighbours[absent, -1] = rows[absent]
     against = (minority[neighbours] != minority[rows, None]).mean(axis=1)
-    groups = 2 * minority.astype(np.int8)
-    groups[rows] += against > 0.5
-    return groups
+    return (2 * minority + (against > 0.5)).astype(np.int8)

@@ -1,125 +1,89 @@
-"""The default variant, in which low density means a doubtful label."""
+"""The default variant: one doubt per row decides its group, its fate and its density."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from functools import partial
 
 import numpy as np
 
-from smotecls_core.filtering import classifiers
-from smotecls_core.filtering.confidence import resemblance
-from smotecls_core.filtering.difficulty import difficulty_groups
-from smotecls_core.filtering.groups import Group
-from smotecls_core.filtering.noise import NoiseEstimate, estimate_noise
+from smotecls_core.filtering.evidence import gather
+from smotecls_core.filtering.groups import Group, pooled
+from smotecls_core.filtering.inspection import MIN_JUDGED_ROWS, Inspection, Pool
+from smotecls_core.filtering.kinship import Kinship
+from smotecls_core.filtering.noise import WELL_SEPARATED, NoiseEstimate, doubts, estimate_noise
+from smotecls_core.filtering.picture import Drawing, Picture
 from smotecls_core.filtering.prior import Prior
 from smotecls_core.filtering.settings import ModelSettings
-from smotecls_core.numerics.density import Density
 from smotecls_core.progress import Progress
+from smotecls_core.tables.datasets.dataset import Dataset
 
 
-@dataclass
-class Guided:
-    learning_rate: ClassVar[float] = 1e-2
-    STEPS: ClassVar[int] = 120
-    BATCH_ROWS: ClassVar[int] = 128
-    CLOUD_SPREAD: ClassVar[float] = 0.65  # in standard deviations of the prior
-    CLOUD_RADIUS: ClassVar[float] = 3.0  # in standard deviations of the cloud
-    CONFIDENCE_POWER: ClassVar[int] = 12
-    BANDWIDTH: ClassVar[float] = 0.15
-    ASKED_MAJORITY_ROWS: ClassVar[tuple[int, int]] = (1_500, 5_000)
+def inspect(
+    dataset: Dataset,
+    minority: np.ndarray,
+    kinship: Kinship,
+    settings: ModelSettings,
+    seed: int,
+    progress: Progress,
+) -> Inspection:
+    """The seed shapes only the picture: which rows go depends on the table alone."""
+    evidence = gather(dataset, minority, kinship, settings.classifier, progress)
+    scores, rare = evidence.scores, np.flatnonzero(minority)
+    doubt = doubts(scores, minority)
+    groups = (2 * minority + (doubt > 0.5)).astype(np.int8)
+    noise = estimate_noise(scores[rare], scores[evidence.reference], kinship.weights(rare))
 
-    groups: np.ndarray
-    prior: Prior
-    weights: np.ndarray
-    noise: NoiseEstimate
+    prior = Prior.of(settings, settings.latent_size or 2)
+    picture = Drawing(partial(_draw, dataset.matrix, groups, doubt, prior, settings, seed))
+    pools = pooled(groups, settings.ablation is not None)
+    keys = -picture().density if settings.ablation else doubt
 
-    @classmethod
-    def weigh(
-        cls,
-        matrix: np.ndarray,
-        minority: np.ndarray,
-        settings: ModelSettings,
-        rng: np.random.Generator,
-        progress: Progress,
-    ) -> "Guided":
-        if settings.classifier == "auto":
-            scores, fitted = resemblance(matrix, minority, rng, progress.part(0, 0.6))
-        else:
-            seed, fitted = int(rng.integers(2**31)), np.arange(len(matrix))
-            scores = classifiers.out_of_fold(
-                settings.classifier, matrix, minority, seed, progress.part(0, 0.6)
-            )
-        noise = estimate_noise(scores, minority, fitted)
+    def pool(group: Group) -> Pool:
+        suspect = noise.suspect[pools[rare] == group]
+        judged = len(rare) >= MIN_JUDGED_ROWS and len(suspect)
+        return Pool.of(pools == group, keys, 1 - suspect.mean() if judged else 1.0, picture)
 
-        # A majority row's group changes no one's fate, so only the likeliest hard ones are asked.
-        rare = int(minority.sum())
-        count = min(len(matrix), rare + int(np.clip(rare, *cls.ASKED_MAJORITY_ROWS)))
-        asked = np.sort(np.argpartition(np.where(minority, np.inf, scores), -count)[-count:])
-        groups = difficulty_groups(
-            matrix, minority, settings.n_neighbors, asked, progress.part(0.6, 1)
+    return Inspection(
+        groups=groups,
+        noise_score=doubt,
+        easy=pool(Group.EASY_MINORITY),
+        hard=pool(Group.HARD_MINORITY),
+        centres=prior.centres[prior.component_of],
+        reason=_reason(noise, doubt[rare] > 0.5),
+        log_odds=evidence.log_odds,
+        importance=evidence.importance,
+        picture=picture,
+    )
+
+
+def _draw(*arguments: object) -> Picture:
+    # Imported here, since only the picture needs torch.
+    from smotecls_core.filtering.layout import lay_out
+
+    return lay_out(*arguments)  # type: ignore[arg-type]
+
+
+def _reason(noise: NoiseEstimate, doubtful: np.ndarray) -> str:
+    removed, left = int(noise.suspect.sum()), int((doubtful & ~noise.suspect).sum())
+    if removed:
+        text = (
+            f"{_rows(removed, 'rare row scores', 'rare rows score')} just like common ones, though "
+            "the classes separate well, so the automatic thresholds remove them."
         )
-
-        prior = Prior.of(settings, settings.latent_size or 2)
-        # Majority rows are never removed, and so many would smear the picture if they drifted far.
-        doubt = (1 - noise.confidence) / 2
-        doubt = np.where(minority, doubt, doubt**2) * (not prior.conditional)
-        other = np.where(minority, Group.EASY_MAJORITY, Group.EASY_MINORITY)
-        weights = np.zeros((len(matrix), len(prior.centres)), dtype=np.float32)
-        weights[np.arange(len(matrix)), prior.component_of[groups]] = 1 - doubt
-        weights[np.arange(len(matrix)), prior.component_of[other]] = doubt
-        return cls(groups, prior, weights, noise)
-
-    def beta(self, columns: int) -> float:
-        return 0.1
-
-    def batches(self, steps: int | None, rng: np.random.Generator) -> np.ndarray:
-        """The groups share each batch equally, or the small ones would barely be learned."""
-        members = [np.flatnonzero(self.groups == group) for group in Group]
-        members = [rows for rows in members if len(rows)]
-        shape = (steps or self.STEPS, self.BATCH_ROWS // len(members))
-        return np.hstack([rng.choice(rows, shape) for rows in members])
-
-    def positions(self, means: np.ndarray) -> np.ndarray:
-        """The mixture's mean, after each component is standardised about its prior centre.
-
-        No one β suits all tables: too high collapses a cloud to a line and too low lets it wander.
-        """
-        spread = self.CLOUD_SPREAD * self.prior.variance**0.5
-        offsets = np.zeros((len(means), means.shape[2]), dtype=np.float32)
-        for component, weights in enumerate(self.weights.T):
-            rows = np.flatnonzero(weights)
-            if len(rows) == 0:
-                continue
-            own = self.prior.component_of[self.groups[rows]] == component
-            points = means[rows, component]
-            white = _whitened(points, points[own] if own.sum() > 4 * points.shape[1] else points)
-            radius = np.sqrt(np.einsum("ij,ij->i", white, white)) / self.CLOUD_RADIUS + 1e-9
-            offsets[rows] += (weights[rows] * np.tanh(radius) / radius)[:, None] * white
-        return (self.weights @ self.prior.centres + spread * offsets).astype(np.float32)
-
-    def density(self, points: np.ndarray, rows: np.ndarray) -> Density:
-        filtered = self.groups[rows] >= Group.EASY_MINORITY
-        weights = self.noise.confidence[rows] ** (self.CONFIDENCE_POWER * filtered)
-        return Density.weighted(points, weights, self.BANDWIDTH)
-
-    def noise_scores(self, density: np.ndarray) -> np.ndarray:
-        return 1 - self.noise.confidence
-
-    def suggested_share(self, group: Group, rows: np.ndarray) -> float:
-        return 1 - float(self.noise.suspect[rows].mean())
-
-    def advice(self) -> str:
-        suspects = int(self.noise.suspect.sum())
-        if suspects:
-            rows = "1 rare row scores" if suspects == 1 else f"About {suspects:,} rare rows score"
-            return f"{rows} just like the other rows, beyond what overlap explains."
-        if self.noise.classes_overlap:
-            return "The classes overlap, and overlap is not noise, so every row is kept."
-        return "Nothing points to wrong labels, so every row is kept."
+        more = f" {_rows(left, 'more looks doubtful and is', 'more look doubtful and are')} kept."
+        return f"{text}{more * bool(left)} See Suspects."
+    if not left:
+        return "No rare row looks doubtful, so all are kept."
+    why = (
+        "the evidence is too weak to call a label wrong"
+        if noise.separation >= WELL_SEPARATED
+        else "the classes overlap too much to tell wrong labels from unusual rows"
+    )
+    counted = _rows(left, "rare row looks doubtful and is", "rare rows look doubtful and are")
+    return f"{counted} kept: {why}. See Suspects."
 
 
-def _whitened(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    """`points`, shifted and scaled so that `reference` has zero mean and unit covariance."""
-    reference = reference[:: 1 + len(reference) // 20_000]
-    variances, axes = np.linalg.eigh(np.cov(reference, rowvar=False, bias=True))
-    whitener = (axes / np.sqrt(np.maximum(variances, 1e-8))) @ axes.T
-    return (points - reference.mean(axis=0)) @ whitener.astype(np.float32)
+def _rows(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+class Guided:
+    weigh = staticmethod(inspect)

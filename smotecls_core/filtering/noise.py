@@ -1,10 +1,10 @@
-"""How many minority labels are wrong, as opposed to merely hard.
+"""Which minority labels are wrong, as opposed to merely hard.
 
-Each row's score becomes its normal quantile among the majority's scores. A majority row that was
-mislabelled is then a draw from N(0, 1), and the true minority is taken as one shifted normal, as
-in a binormal ROC curve. Overlap thins out steadily toward the majority's far side. Noise does not:
-it keeps the majority's whole shape. The posterior over this mixture tells them apart, and its
-prior starts from clean labels, so that weak evidence removes nothing.
+Each rare row's score becomes its normal quantile among the majority's scores. A mislabelled
+majority row is then a draw from N(0, 1), and the true minority is taken as N(shift, spread²), as in
+a binormal ROC curve. The rule: a row goes when, under the posterior of this mixture, it is likely
+enough that its label is wrong *and* that the true classes separate well. Where they do not, a class
+with one obvious subgroup cannot be told from a clean class plus noise.
 """
 
 from dataclasses import dataclass
@@ -12,63 +12,50 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, ndtr, ndtri, softmax
 
-# The parameter grid, on axes 0 to 2; axis 3 is left for the bins.
-_NOISE_SHARES = np.linspace(0, 0.7, 71)[:, None, None, None]
-_SHIFTS = np.linspace(0, 5, 51)[None, :, None, None]
-# The last spread lets a diffuse class explain its own tail, which would otherwise pass for noise.
-_SPREADS = np.array([0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.4])[None, None, :, None]
+LIKELY_ENOUGH = 0.4
+WELL_SEPARATED = 0.93  # the AUROC between the majority and the true minority
+PRIOR_CLEAN = 0.5
+# The last lets a diffuse class explain its own tail, which would otherwise pass for noise.
+SPREADS = (0.5, 0.7, 1.0, 1.4)
 
-_PRIOR_CLEAN = 0.85
-_MIN_ROWS_LEFT = 5
-_EDGES = np.linspace(-2, 2.5, 19)
-# The chance of being noise above which a row goes, at weak and at strong separation. Where the
-# classes overlap, the estimate is less sure and a mistake costs more good rows.
-_SEPARATIONS, _REMOVE_ABOVE = (0.75, 0.9), (0.7, 0.4)
-# A small class that overlaps can look like a mixture by chance, so unless it separates well,
-# nothing goes until clean labels are all but ruled out.
-_SURE_SEPARATIONS, _MOST_CHANCE_CLEAN = (0.9, 0.95), (0.02, 1.0)
+_NOISE_SHARES = np.linspace(0, 0.6, 61)
+_SHIFTS = np.linspace(0, 5, 51)
+_EDGES = np.linspace(-2, 2.5, 19)  # further out, the majority has too few rows to tell quantiles
+_WIDEST_LOG_ODDS = 10.0  # between the classes' means, so that doubts do not all round to 0 and 1
 
 
 @dataclass(frozen=True, eq=False)
 class NoiseEstimate:
-    confidence: np.ndarray  # in each row's own label, were the classes equal in size
-    suspect: np.ndarray  # minority rows that are more likely mislabelled than hard
-    separation: float  # AUROC between the majority and the true minority
-
-    @property
-    def classes_overlap(self) -> bool:
-        return self.separation < _SURE_SEPARATIONS[0]
+    suspect: np.ndarray  # among the rare rows: those that the rule removes
+    separation: float
 
 
-def estimate_noise(scores: np.ndarray, minority: np.ndarray, fitted: np.ndarray) -> NoiseEstimate:
-    """`scores` are held-out and higher for minority-like rows; `fitted` rows set their scale."""
-    quantiles = _normal_quantiles(scores, np.sort(scores[fitted[~minority[fitted]]]))
-    bins = np.searchsorted(_EDGES, quantiles[minority])
-
+def estimate_noise(rare: np.ndarray, common: np.ndarray, weights: np.ndarray) -> NoiseEstimate:
+    """From held-out scores of the rare rows, which count by `weights`, and of common ones."""
+    values, counts = np.unique(common, return_counts=True)
+    quantiles = np.interp(rare, values, ndtri((np.cumsum(counts) - counts / 2) / len(common)))
     edges = np.concatenate([[-np.inf], _EDGES, [np.inf]])
-    noise = _NOISE_SHARES * np.diff(ndtr(edges))
-    mixture = noise + (1 - _NOISE_SHARES) * np.diff(ndtr((edges - _SHIFTS) / _SPREADS)) + 1e-300
-    prior = np.where(_NOISE_SHARES == 0, _PRIOR_CLEAN, (1 - _PRIOR_CLEAN) / _NOISE_SHARES.size)
-    likelihood = np.log(mixture) @ np.bincount(bins, minlength=len(edges) - 1)
-    posterior = softmax(np.log(prior) + likelihood[..., None])
+    observed = np.bincount(np.searchsorted(_EDGES, quantiles), weights, len(edges) - 1)
 
-    noise_by_bin = np.minimum.accumulate((posterior * noise / mixture).sum(axis=(0, 1, 2)))
+    share, shift, spread, _ = np.ix_(_NOISE_SHARES, _SHIFTS, SPREADS, [0])  # the last axis: bins
+    noise = share * np.diff(ndtr(edges))
+    mixture = noise + (1 - share) * np.diff(ndtr((edges - shift) / spread)) + 1e-300
+    prior = np.where(share == 0, PRIOR_CLEAN, (1 - PRIOR_CLEAN) / (share.size - 1))
+    posterior = softmax(np.log(prior) + (np.log(mixture) @ observed)[..., None])
+    separation = ndtr(shift / np.hypot(1, spread))
+
+    by_bin = (posterior * (separation >= WELL_SEPARATED) * noise / mixture).sum(axis=(0, 1, 2))
     middles = np.append(_EDGES, _EDGES[-1] + 0.25) - 0.125
-    separation = float((posterior * ndtr(_SHIFTS / np.hypot(1, _SPREADS))).sum())
-    bar = np.interp(separation, _SEPARATIONS, _REMOVE_ABOVE)
-    suspect = minority & (np.interp(quantiles, middles, noise_by_bin) > bar)
-    may_be_clean = posterior[0].sum() > np.interp(separation, _SURE_SEPARATIONS, _MOST_CHANCE_CLEAN)
-    if may_be_clean or (minority & ~suspect).sum() < _MIN_ROWS_LEFT:
-        suspect[:] = False
-
-    shift = float((posterior * _SHIFTS).sum())
-    log_odds = np.clip(shift, 1, 2) * (quantiles - shift / 2)
-    return NoiseEstimate(expit(np.where(minority, log_odds, -log_odds)), suspect, separation)
+    chances = np.interp(quantiles, middles, np.minimum.accumulate(by_bin))
+    return NoiseEstimate(chances > LIKELY_ENOUGH, float((posterior * separation).sum()))
 
 
-def _normal_quantiles(scores: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    values, counts = np.unique(reference, return_counts=True)
-    quantiles = ndtri((np.cumsum(counts) - counts / 2) / len(reference))
-    # Scores beyond the reference keep their order.
-    beyond = scores - np.clip(scores, values[0], values[-1])
-    return np.interp(scores, values, quantiles) + beyond
+def doubts(scores: np.ndarray, minority: np.ndarray) -> np.ndarray:
+    """The chance of the other label, were the classes equal in size: Fisher's discriminant."""
+    rare, common = scores[minority], scores[~minority]
+    variance = (rare.var() + common.var()) / 2 + 1e-12
+    # Scores that tell nothing still keep their order.
+    gap = max(rare.mean() - common.mean(), 0.1 * variance**0.5)
+    slope = min(gap / variance, _WIDEST_LOG_ODDS / gap)
+    log_odds = slope * (scores - (rare.mean() + common.mean()) / 2)
+    return expit(np.where(minority, -log_odds, log_odds))

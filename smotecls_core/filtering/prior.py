@@ -37,6 +37,16 @@ class Prior:
         centres = np.pad(np.array(plane, dtype=float), ((0, 0), (0, size - 2)))
         return cls(centres, _VARIANCE, component_of)
 
+    def fitted(self, points: np.ndarray, group: int) -> np.ndarray:
+        """A group's points, moved and stretched to the size of its component.
+
+        A KDE with Scott's bandwidth ranks them as before, so only the picture changes.
+        """
+        centred = points - points.mean(axis=0, dtype=np.float64)
+        variances, axes = np.linalg.eigh(centred.T @ centred / len(points))
+        stretch = np.sqrt(self.variance / 2 / np.maximum(variances, 1e-4 * variances.max() + 1e-12))
+        return self.centres[self.component_of[group]] + centred @ (axes * stretch) @ axes.T
+
 
 def published_latent_size(columns: int) -> int:
     return 4 if columns > _WIDE_TABLE_COLUMNS else 2

@@ -1,11 +1,13 @@
 """Step 3: a VAE whose encoder gives one diagonal Gaussian per prior component."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from smotecls_core.filtering.prior import Prior
-from smotecls_core.numerics.networks import draw, gaussian_kl, mlp
+from smotecls_core.numerics.networks import draw, gaussian_kl, mlp, seeded
 from smotecls_core.numerics.threads import in_batches
 from smotecls_core.numerics.training import train
 from smotecls_core.progress import Progress
@@ -24,10 +26,24 @@ class MixtureVAE(nn.Module):
         widened = [components * width for width in [*hidden, 2 * size]]
         self.encoder = mlp([columns, *widened], self.generator)
         self.decoder = mlp([size + prior.conditional, *hidden[::-1], columns], self.generator)
+        self.shortcut: nn.Linear | None = None
+
+    @torch.no_grad()
+    def start_from(self, projections: Sequence[tuple[np.ndarray, np.ndarray]]) -> None:
+        """Add a linear path, so that each component starts as the given (mean, axes)."""
+        weight = np.vstack([axes for _, axes in projections])
+        bias = np.concatenate([-axes @ mean for mean, axes in projections])
+        self.shortcut = seeded(nn.Linear, self.generator, *weight.T.shape).requires_grad_(False)
+        self.shortcut.weight.copy_(torch.from_numpy(weight))
+        self.shortcut.bias.copy_(torch.from_numpy(bias))
+        for parameter in self.encoder[-1].parameters():
+            parameter.zero_()
 
     def encode(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         """Means and log variances, each rows × components × latent axes."""
         offset, log_variance = self.encoder(rows).view(len(rows), -1, 2, self.size).unbind(2)
+        if self.shortcut is not None:
+            offset = offset + self.shortcut(rows).view_as(offset)
         return self.centres + offset, log_variance.clamp(-20, 5)
 
     @property
@@ -47,8 +63,12 @@ class MixtureVAE(nn.Module):
         beta: float,
         learning_rate: float,
         progress: Progress,
+        penalty: Callable[[int, Tensor, Tensor], Tensor] | None = None,
     ) -> np.ndarray:
-        """Train on `batches` (steps × row numbers) and return the loss of each step."""
+        """Train on `batches` (steps × row numbers) and return the loss of each step.
+
+        `penalty` adds to the loss, given the step, its rows and their offsets from their centres.
+        """
         batch_weights = torch.from_numpy(weights[batches].astype(np.float32))
         drawn = torch.multinomial(batch_weights.flatten(0, 1), 1, generator=self.generator)
         drawn = drawn.view(*batches.shape, 1, 1).expand(-1, -1, -1, self.size)
@@ -61,17 +81,21 @@ class MixtureVAE(nn.Module):
             if self.prior.conditional:
                 z = torch.cat([z, component[..., :1]], dim=2)
             error = nn.functional.l1_loss(self.decoder(z.squeeze(1)), rows, reduction="sum")
-            return (error + beta * self.kl_bound(mean, log_variance, batch_weights[step])) / len(z)
+            loss = (error + beta * self.kl_bound(mean, log_variance, batch_weights[step])) / len(z)
+            if penalty is None:
+                return loss
+            return loss + penalty(step, rows, (mean - self.centres).gather(1, component).squeeze(1))
 
         return train(
             self, loss_at, steps=len(batches), learning_rate=learning_rate, progress=progress
         )
 
-    def means(self, matrix: np.ndarray) -> np.ndarray:
-        """Rows × components × latent axes."""
+    def means(self, matrix: np.ndarray, components: np.ndarray) -> np.ndarray:
+        """Each row's mean under its given component."""
 
         @torch.no_grad()
         def of_batch(rows: np.ndarray) -> np.ndarray:
-            return self.encode(torch.tensor(rows))[0].numpy()
+            means = self.encode(torch.from_numpy(matrix[rows]))[0].numpy()
+            return means[np.arange(len(rows)), components[rows]]
 
-        return in_batches(of_batch, matrix, _ENCODED_ROWS)
+        return in_batches(of_batch, np.arange(len(matrix)), _ENCODED_ROWS)

@@ -42,6 +42,15 @@ class Density:
         """The kernel's height, which no density exceeds."""
         return abs(np.linalg.det(self.whitener)) / (2 * np.pi) ** (self.points.shape[1] / 2)
 
+    def mode(self) -> np.ndarray:
+        """The highest point, by mean shift from the mean."""
+        point = self.weights @ self.points
+        for _ in range(30):
+            squared = np.square((self.points - point) @ self.whitener).sum(axis=1)
+            pull = self.weights * _kernel(squared)
+            point = pull @ self.points / pull.sum()
+        return point
+
     def on_axes(self, axes: list[int]) -> "Density":
         """The marginal density on these latent axes."""
         covariance = np.linalg.inv(self.whitener @ self.whitener.T)[np.ix_(axes, axes)]

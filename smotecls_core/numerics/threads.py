@@ -8,12 +8,11 @@ one thread and split the work ourselves, which also makes results independent of
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
 import numpy as np
-import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
@@ -30,6 +29,10 @@ _holders = 0
 
 @cache
 def _controller() -> ThreadpoolController:
+    # Their pools must be loaded to be found.
+    import scipy.linalg  # noqa: F401
+    import sklearn  # noqa: F401
+
     return ThreadpoolController()
 
 
@@ -55,14 +58,24 @@ def one_blas_thread() -> Iterator[None]:
                 _limit.close()
 
 
+def one_openmp_thread() -> AbstractContextManager[object]:
+    """For the calling thread. On macOS, each library's own OpenMP crashes beside a busy other."""
+    return _controller().limit(limits=1, user_api="openmp")
+
+
 def each(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, step: str
 ) -> Iterator[Result]:
     """`work` on every item, across the cores. Results come in order."""
     pool = ThreadPoolExecutor(_workers())
+
+    def alone(item: Item) -> Result:
+        with one_openmp_thread():
+            return work(item)
+
     try:
         with one_blas_thread():
-            for done, result in enumerate((pool.map if len(items) > 1 else map)(work, items)):
+            for done, result in enumerate((pool.map if len(items) > 1 else map)(alone, items)):
                 progress(done / len(items), step)
                 yield result
     finally:

@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,8 @@ from torch.optim.adam import adam
 from smotecls_core.progress import SILENT, Progress
 
 _WARM_UP_SHARE = 0.05
+_lock = threading.Lock()
+_found: list[int] = []  # torch's thread count before our limit, once for each holder
 
 
 def train(
@@ -27,7 +30,7 @@ def train(
 
     Parameters that a step's loss does not reach are left alone in that step.
     """
-    parameters = list(network.parameters())
+    parameters = [p for p in network.parameters() if p.requires_grad]
     # torch.optim.Adam imports the compiler, which takes longer than most of our fits.
     states = [
         (torch.zeros_like(p), torch.zeros_like(p), torch.zeros((), device=p.device))
@@ -61,12 +64,16 @@ def train(
 @contextmanager
 def one_torch_thread() -> Iterator[None]:
     """For small networks, whose steps are too short to share between threads."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    # A thread that starts during another's fit inherits its limit, so only the first one asks.
+    with _lock:
+        _found.append(_found[0] if _found else torch.get_num_threads())
+        torch.get_num_threads()  # or torch would set this thread up later, over our limit
+        torch.set_num_threads(1)
     try:
         yield
     finally:
-        torch.set_num_threads(before)
+        with _lock:
+            torch.set_num_threads(_found.pop())
 
 
 def _schedule(done: float) -> float:

@@ -7,15 +7,15 @@ from scipy.stats import gaussian_kde, multivariate_normal
 from sklearn.neighbors import KNeighborsClassifier
 from torch.distributions import Normal, kl_divergence
 
-from smotecls_core.filtering import confidence
+from smotecls_core.filtering import kernel
 from smotecls_core.filtering.difficulty import difficulty_groups
 from smotecls_core.filtering.prior import Prior
 from smotecls_core.filtering.settings import ModelSettings
 from smotecls_core.filtering.vae import MixtureVAE
+from smotecls_core.numerics import neighbours
 from smotecls_core.numerics.density import Density
 from smotecls_core.numerics.networks import mlp
 from smotecls_core.numerics.training import _schedule, train
-from smotecls_core.progress import SILENT
 from tests.data import planted
 
 
@@ -87,14 +87,25 @@ def test_degenerate_groups_have_a_density(points):
     assert np.isfinite(density).all() and (density > 0).all()
 
 
-def test_the_kernel_score_is_what_a_refit_without_the_row_predicts(monkeypatch):
-    monkeypatch.setattr(confidence, "_SHARPNESSES", (2.0,))
+@pytest.mark.parametrize("copies", [1, 2])
+def test_the_kernel_score_is_what_a_refit_without_the_row_predicts(monkeypatch, copies):
+    monkeypatch.setattr(kernel, "_SHARPNESSES", (2.0,))
     X, y, _ = planted(120)
-    model, left_out = confidence._KernelRidge.fit(
-        X.astype("f4"), y.astype(float), np.ones(12), np.random.default_rng(0), SILENT
-    )
-    kernel = np.exp(-model.gamma * ((X[:, None] - X) ** 2).sum(axis=2))
+    X, y, units = np.tile(X, (copies, 1)), np.tile(y, copies), np.tile(np.arange(120), copies)
+    left_out = kernel.kernel_scores(X.astype("f4"), y.astype(float), units)
+    squares = ((X[:, None] - X) ** 2).sum(axis=2)
+    similarity = np.exp(-2 * squares / squares.mean())
     for row in range(0, 120, 17):
-        rest = np.delete(np.arange(120), row)
-        dual = np.linalg.solve(kernel[np.ix_(rest, rest)] + np.eye(119), y[rest] - y.mean())
-        assert left_out[row] == pytest.approx(kernel[row, rest] @ dual + y.mean(), abs=5e-3)
+        rest = np.flatnonzero(units != row)
+        gram = similarity[np.ix_(rest, rest)] + np.eye(len(rest))
+        expected = similarity[row, rest] @ np.linalg.solve(gram, y[rest] - y.mean())
+        assert left_out[row] == pytest.approx(expected, abs=5e-3)
+
+
+def test_the_index_finds_nearly_all_true_neighbours(monkeypatch):
+    X = planted(12_000)[0].astype("f4")
+    exact = neighbours.nearest(X, X[:500], 5)
+    monkeypatch.setattr(neighbours, "_EXACT_PAIRS", 0)
+    assert (neighbours.nearest(X, X[:500], 5, probes=24) == exact).mean() > 0.97
+    assert (neighbours.nearest(X, X[:500], 5, probes=1) == exact).mean() < 0.9
+    assert (neighbours.nearest(X, X[:9], 400, probes=1)[:, :5] == exact[:9]).all()

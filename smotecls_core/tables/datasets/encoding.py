@@ -12,7 +12,9 @@ from smotecls_core.tables.columns.roles import FLAGS, MEASURED, Role
 MAX_SLOTS = 32  # matrix columns for one category column
 _CATEGORY_WIDTH = 8_192  # and for all of them together,
 _CATEGORY_CELLS = 150_000_000  # or fewer in a long table
-_FARTHEST = 1e4  # in standard deviations: keeps a wild unseen value from overflowing a model
+# Values this many interquartile ranges out, such as a code for "no data", do not set the scale.
+_FENCE = 10
+_WORTH_A_LOOK = 8  # in standard deviations: a column with nothing further out has no such values
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,59 +32,88 @@ class Category:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Numbers, dates and 0/1 columns come first, in their order, and then the categories."""
+    """Numbers, dates and 0/1 columns come first, then the categories, then flags for gaps."""
 
     sources: tuple[Any, ...]  # the input column of each matrix column
+    positions: np.ndarray  # and its position
     _direct: np.ndarray  # the positions of the columns that take one matrix column each
     _low: np.ndarray
     _high: np.ndarray
     _centre: np.ndarray
     _scale: np.ndarray
     _fill: np.ndarray  # for gaps: the mean, once scaled
+    _reach: np.ndarray  # how far out a scaled value may lie before it is squeezed
     categories: tuple[Category, ...]
+    _gapped: np.ndarray  # the positions of the columns with a flag for gaps
 
     @classmethod
     def fit(cls, features: Features) -> "Encoder":
         schema = features.schema
         direct = schema.positions(*MEASURED, *FLAGS)
         low, high = (np.nan_to_num(end[direct]) for end in column_ranges(features.matrix))
-        mean, deviation = _moments(features.matrix, direct, low, high)
+        mean, deviation, present = _moments(features.matrix, direct, low, high)
+        inner_low, inner_high = low.copy(), high.copy()
+        far = np.minimum(_WORTH_A_LOOK, 0.8 * np.sqrt(present)) * deviation
+        for at in np.flatnonzero((mean - far > low) | (mean + far < high)):
+            usual = _within_fence(features.matrix[:, direct[at]])[:, None]
+            inner_low[at], inner_high[at] = ends = usual.min(), usual.max()
+            (mean[at],), (deviation[at],), _ = _moments(usual, np.arange(1), *np.c_[list(ends)])
         is_flag = np.isin(direct, schema.positions(*FLAGS))
         categories = _fit_categories(features, first_slot=len(direct))
         positions = direct.tolist()
         for category in categories:
             positions += [category.column] * (category.slots.stop - category.slots.start)
+        gapped = [*direct[(present > 0) & (present < len(features))]]
+        gapped += [c.column for c in categories if np.isnan(features.matrix[:, c.column]).any()]
+        positions += gapped
+        centre, scale = (
+            np.where(is_flag, 0, mean),
+            np.where(is_flag | (deviation == 0), 1, deviation),
+        )
+        reach = np.maximum(inner_high / scale - centre / scale, centre / scale - inner_low / scale)
         return cls(
             sources=tuple(schema.columns[at].name for at in positions),
+            positions=np.array(positions, dtype=np.intp),
             _direct=direct,
             _low=low,
             _high=high,
-            _centre=np.where(is_flag, 0, mean),
-            _scale=np.where(is_flag | (deviation == 0), 1, deviation),
+            _centre=centre,
+            _scale=scale,
             _fill=np.where(is_flag, mean, 0),
+            _reach=np.maximum(reach, _WORTH_A_LOOK),
             categories=categories,
+            _gapped=np.array(gapped, dtype=np.intp),
         )
 
     def transform(self, features: Features) -> np.ndarray:
         """C-contiguous float32, a row per row, without gaps."""
         matrix = np.zeros((len(features), len(self.sources)), dtype=np.float32)
         direct, width = selector(self._direct), len(self._direct)
-        # A column that was constant stays so, whatever it holds in other rows.
-        farthest = np.where(self._low < self._high, _FARTHEST, self._fill)
         with np.errstate(over="ignore", invalid="ignore"):
             for chunk in row_chunks(len(features), width):
                 scaled = features.matrix[chunk, direct] - self._centre
                 scaled /= self._scale
-                if not (np.abs(scaled) <= farthest).all():
-                    scaled = np.where(
-                        np.isnan(scaled), self._fill, scaled.clip(-farthest, farthest)
-                    )
+                if not (np.abs(scaled) <= self._reach).all():
+                    scaled = self._tamed(scaled)
                 matrix[chunk, :width] = scaled
         for category in self.categories:
             slots = category.slot_of(features.matrix[:, category.column])
             rows = np.flatnonzero(slots >= 0)
             matrix[rows, category.slots.start + slots[rows]] = 1
+        # A column that was constant stays so, whatever it holds in other rows.
+        constant = np.flatnonzero(self._low == self._high)
+        matrix[:, constant] = self._fill[constant]
+        matrix[:, matrix.shape[1] - len(self._gapped) :] = np.isnan(
+            features.matrix[:, self._gapped]
+        )
         return matrix
+
+    def _tamed(self, scaled: np.ndarray) -> np.ndarray:
+        """Gaps filled, and wild values brought near in their order."""
+        scaled = np.where(np.isnan(scaled), self._fill, scaled)
+        near = scaled.clip(-self._reach, self._reach)
+        excess = np.nan_to_num(scaled - near)
+        return near + np.sign(excess) * np.log1p(np.log1p(np.abs(excess)))
 
     def unscale(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of the number, date and 0/1 columns, and their values as in `Features`."""
@@ -91,10 +122,19 @@ class Encoder:
         return self._direct, values.clip(self._low, self._high)
 
 
+def _within_fence(values: np.ndarray) -> np.ndarray:
+    """The quartiles are those of the distinct values, so a column of mostly zeros has some."""
+    distinct = np.unique(values[~np.isnan(values)]).astype(np.float64)
+    quarter = (len(distinct) + 1) // 4
+    low, high = distinct[quarter], distinct[-1 - quarter]
+    reach = _FENCE * (high - low if high > low else np.diff(distinct).min())
+    return values[(values >= low - reach) & (values <= high + reach)]
+
+
 def _moments(
     matrix: np.ndarray, columns: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Means and standard deviations, summed between -1 and 1 so that no size or offset hurts."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Means, standard deviations and counts, summed within ±1 so that no size or offset hurts."""
     middle, reach = low / 2 + high / 2, high / 2 - low / 2
     reach[reach == 0] = 1
     total, squares = np.zeros(len(columns)), np.zeros(len(columns))
@@ -112,7 +152,7 @@ def _moments(
         squares += np.einsum("ij,ij->j", part, part)
     mean = total / np.maximum(count, 1)
     variance = np.maximum(squares / np.maximum(count, 1) - mean**2, 0)
-    return middle + mean * reach, np.sqrt(variance) * reach
+    return middle + mean * reach, np.sqrt(variance) * reach, count
 
 
 def _fit_categories(features: Features, first_slot: int) -> tuple[Category, ...]:
