@@ -25,7 +25,7 @@ _NEIGHBOURS = 5  # of a row, in its batch
 _NEIGHBOUR_WEIGHT = 20.0  # per column, since the reconstruction error is summed over them
 # These four are in standard deviations of the prior.
 _NEAR = 0.3  # the distance at which rows stop counting as neighbours
-_SPREAD = 0.65  # of a common group
+_SPREAD = 0.9  # of a common group
 _RADII = (0.4, 2.0)  # of the least and the most doubtful row of a rare group
 _BANDWIDTH = 0.5  # twice that in a rare group, whose density must have one peak
 _SAMPLE_ROWS = 2_000
@@ -53,12 +53,13 @@ def lay_out(
 
     def neighbour_loss(step: int, inputs: Tensor, offsets: Tensor) -> Tensor:
         rows = batches[step]
+        by_group = (len(members), _GROUP_ROWS)
+        # At a free scale, training would push a common group's subgroups apart into dots.
+        spreads = (offsets.unflatten(0, by_group).var(dim=1).mean(dim=1) + 1e-9).sqrt()
+        offsets = offsets * (unit * _SPREAD / spreads).repeat_interleave(_GROUP_ROWS)[:, None]
         points = _at_radius(offsets, torch.from_numpy(radius[rows])) / (unit * _NEAR)
-        by_group = (
-            part.unflatten(0, (len(members), _GROUP_ROWS))
-            for part in (torch.from_numpy(rows), inputs, points)
-        )
-        return _NEIGHBOUR_WEIGHT * matrix.shape[1] * _neighbour_loss(*by_group)
+        parts = (part.unflatten(0, by_group) for part in (torch.from_numpy(rows), inputs, points))
+        return _NEIGHBOUR_WEIGHT * matrix.shape[1] * _neighbour_loss(*parts)
 
     with one_torch_thread():
         vae = MixtureVAE(matrix.shape[1], prior, seed)

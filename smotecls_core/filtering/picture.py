@@ -50,3 +50,7 @@ class Drawing:
             with one_blas_thread():
                 state = self._state = state(progress)
         return state
+
+    def __getstate__(self) -> dict[str, Picture]:
+        """A saved model must not hold the rows that the picture would be drawn from."""
+        return {"_state": self()}

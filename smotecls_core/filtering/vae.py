@@ -73,6 +73,8 @@ class MixtureVAE(nn.Module):
         drawn = torch.multinomial(batch_weights.flatten(0, 1), 1, generator=self.generator)
         drawn = drawn.view(*batches.shape, 1, 1).expand(-1, -1, -1, self.size)
 
+        flags = torch.from_numpy(np.isin(matrix[batches[:8].ravel()], (0, 1)).all(axis=0))
+
         def loss_at(step: int) -> Tensor:
             rows = torch.from_numpy(matrix[batches[step]])
             mean, log_variance = self.encode(rows)
@@ -80,8 +82,13 @@ class MixtureVAE(nn.Module):
             z = draw(mean.gather(1, component), log_variance.gather(1, component), self.generator)
             if self.prior.conditional:
                 z = torch.cat([z, component[..., :1]], dim=2)
-            error = nn.functional.l1_loss(self.decoder(z.squeeze(1)), rows, reduction="sum")
-            loss = (error + beta * self.kl_bound(mean, log_variance, batch_weights[step])) / len(z)
+            decoded = self.decoder(z.squeeze(1))
+            error = (decoded - rows).abs()
+            if flags.any():
+                # Under L1 a decoder gives each flag its commoner value, whatever the code.
+                error = torch.where(flags, nn.functional.softplus(decoded) - decoded * rows, error)
+            kl = self.kl_bound(mean, log_variance, batch_weights[step])
+            loss = (error.sum() + beta * kl) / len(z)
             if penalty is None:
                 return loss
             return loss + penalty(step, rows, (mean - self.centres).gather(1, component).squeeze(1))

@@ -42,9 +42,17 @@ def test_units_do_not_matter(scale, offset):
     assert matrix.flags.c_contiguous
 
 
-def test_gaps_become_the_mean_and_constants_zero():
+def test_gaps_become_the_mean_with_a_flag_and_constants_zero():
     matrix = encoded(pd.DataFrame({"x": [1.5, np.nan, 3.5], "same": 7.5, "flag": [0, 1, 1]}))
-    assert matrix.tolist() == [[-1, 0, 0], [0, 0, 1], [1, 0, 1]]
+    assert matrix.tolist() == [[-1, 0, 0, 0], [0, 0, 1, 1], [1, 0, 1, 0]]
+
+
+@pytest.mark.parametrize("wild", [-3.4e38, 99999])
+def test_a_wild_value_leaves_the_others_their_scale(wild):
+    x = rng().normal(size=200)
+    column = encoded(pd.DataFrame({"x": [*x, wild]}))[:, 0]
+    np.testing.assert_allclose(column[:-1], (x - x.mean()) / x.std(), atol=1e-4)
+    assert 8 < column[-1] * np.sign(wild) < 15
 
 
 def test_thousands_of_levels_take_few_columns():
