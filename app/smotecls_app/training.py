@@ -10,34 +10,32 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
+from smotecls_app.footprint import footprint
 from smotecls_app.jobs import TRAINING, Job
+from smotecls_core.errors import InputError
+from smotecls_core.pipeline.prepared import Prepared
 from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.progress import Progress
-from smotecls_core.tables.files.reading import Table
+from smotecls_core.synthesis.sizes import smaller_classes
+from smotecls_core.tables.table import Table
 
 if TYPE_CHECKING:
     from smotecls_core.pipeline.learning import Learned
-    from smotecls_core.pipeline.workflow import Prepared
 
 CACHE_BYTES = 1_000_000_000
 CACHE_ENTRIES = 8
+BALANCED = "These classes are already equal in size. Choose a target with a rarer class."
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
     key: Hashable
-    prepared: "Prepared"
+    prepared: Prepared
     learned: "Learned"
-
-    @property
-    def nbytes(self) -> int:
-        cells = self.prepared.table.cells
-        parsed = 8 * cells.size
-        return int(cells.memory_usage(deep=True).sum()) + parsed + self.learned.nbytes
 
 
 def _room_taken(trained: Trained) -> int:
-    return max(trained.nbytes, CACHE_BYTES // CACHE_ENTRIES)
+    return max(footprint(trained), CACHE_BYTES // CACHE_ENTRIES)
 
 
 _cache: LRUCache[Hashable, Trained] = LRUCache(CACHE_BYTES, _room_taken)
@@ -49,17 +47,17 @@ def training_key(table: Table, recipe: Recipe) -> Hashable:
     return table.digest, table.name, recipe.training_key()
 
 
-def train(table: Table, recipe: Recipe, progress: Progress) -> Trained:
-    from smotecls_core.pipeline.learning import learn
-    from smotecls_core.pipeline.workflow import Prepared
+def train(prepared: Prepared, recipe: Recipe, progress: Progress) -> Trained:
+    from smotecls_core.pipeline.run import Run
 
-    key = training_key(table, recipe)
+    key = training_key(prepared.table, recipe)
     with _lock:
         if key in _cache:
             return _cache[key]
-    progress(0, "Preparing the columns")
-    prepared = Prepared.of(table, recipe)
-    trained = Trained(key, prepared, learn(prepared.dataset, recipe, progress.part(0.05, 1)))
+    prepared = prepared.corrected(recipe)
+    if not smaller_classes(prepared.dataset.sizes):
+        raise InputError(BALANCED)
+    trained = Trained(key, prepared, Run.train(prepared, recipe, progress).learned)
     if _room_taken(trained) <= CACHE_BYTES:
         with _lock:
             _cache[key] = trained

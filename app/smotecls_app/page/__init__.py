@@ -10,11 +10,13 @@ def show_page() -> None:
     # Imported here, so that the server is listening while pandas loads.
     from smotecls_app.page.common.presence import show_presence
     from smotecls_app.page.common.state import State
+    from smotecls_app.page.common.widgets import ANYWHERE, show_complaint
     from smotecls_app.page.setup.screen import show_setup
     from smotecls_app.training import warm_up
 
     st.set_page_config("smotecls", page_icon=str(STATIC / "icon.svg"), layout="wide")
-    st.html(STATIC / "page.css")
+    for sheet in ("page.css", "streamlit.css"):
+        st.html(STATIC / sheet)
     state = State.current()
     show_presence(state)
     show_setup(state)
@@ -23,6 +25,8 @@ def show_page() -> None:
         from smotecls_app.page.results import show_results
 
         show_results(state, state.trained)
+    with st.container(key="floating"):
+        show_complaint(state, ANYWHERE)
 
 
 def report_fault(error: Exception) -> bool:

@@ -19,12 +19,13 @@ from smotecls_core.errors import InputError
 
 
 def show_results(state: State, trained: Trained) -> None:
+    view = View.of(state, trained)
     try:
-        view = View.of(state, trained)
+        _ = view.run.selection
     except InputError as error:
         show_error(f"The recipe does not fit this table. {error}")
-        reset = {"keep_easy": "auto", "keep_hard": "auto", "pins": None}
-        st.button("Reset thresholds and pins", on_click=lambda: state.change(**reset))
+        reset = {"keep_easy": "auto", "keep_hard": "auto"}
+        st.button("Reset thresholds", on_click=lambda: state.change(**reset))
         return
 
     parts = {"Data space": show_data_space, "Compare": show_compare, "Export": show_export}

@@ -4,22 +4,47 @@ import { element, ofWork, pause, token } from "./live.js";
 
 const BEAT_MS = 2_000;
 const ANSWER_MS = 15_000;
+const COPY = "smotecls";
 
 let latest = null;
 
 export function show(component) {
-  const { parameter, work, open } = component.data;
+  const { parameter, work, open, lost, copy } = component.data;
   // On a new connection Streamlit sends the address that the page was loaded with, not today's.
   if (latest?.data.open && latest.data.work !== work) return location.reload();
-  if (!latest) watch();
+  // Streamlit gives its theme to components only.
+  const background = getComputedStyle(component.parentElement).getPropertyValue("--st-background-color");
+  document.body.style.setProperty("--sc-background", background);
+  const first = !latest;
   latest = component;
-  if (open) {
-    const address = new URL(location);
+  const address = new URL(location);
+  if (first) {
+    watch();
+    const saved = lost && JSON.parse(storage((held) => held.getItem(COPY)) ?? "null");
+    if (saved && saved.work === address.searchParams.get(parameter)) component.setStateValue("recovered", saved);
+  }
+  if (copy) storage((held) => held.setItem(COPY, JSON.stringify({ ...copy, work })));
+  if (open && address.searchParams.get(parameter) !== work) {
     address.searchParams.set(parameter, work);
     history.replaceState(history.state, "", address);
-    import("./plot.js"); // so that Plotly is ready by the time that training is done
+  }
+  if (open) import("./plot.js"); // so that Plotly is ready by the time that training is done
+}
+
+/** The tab's own storage may be forbidden, or full. */
+function storage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
   }
 }
+
+// The views lie under the plot, so one that is chosen near the window's edge is brought up.
+document.addEventListener("click", ({ target }) => {
+  const tabs = target.closest?.("[role=tab]")?.closest("[role=tablist]");
+  if (tabs?.getBoundingClientRect().top > innerHeight / 2) tabs.scrollIntoView();
+});
 
 async function watch() {
   const banner = Object.assign(element("p", "sc-offline", document.body), { role: "status" });

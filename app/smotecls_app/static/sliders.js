@@ -3,15 +3,16 @@
 import { count, element, live, publish, token } from "./live.js";
 
 const ARROWS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
+const TILES = { kept: "Rare rows kept", removed: "Removed", new: "Synthetic" };
 const percent = (share) => `${Number((100 * share).toFixed(1))}%`;
 
 let panel = null;
 let moves = new Map(); // made here, and not yet seen in Python's data
 let lastEvent = null;
-let unsent = false; // a slider has moved since the last event
+let unsent = false; // something has moved since the last event
 
 export function show({ parentElement, data, setStateValue }) {
-  if (panel?.root.parentNode !== parentElement || panel.sliders.length !== data.thresholds.length + 1) {
+  if (panel?.root.parentNode !== parentElement || panel.thresholds.length !== data.thresholds.length) {
     panel?.root.remove();
     panel = build(parentElement, data);
     moves = new Map();
@@ -20,6 +21,15 @@ export function show({ parentElement, data, setStateValue }) {
   if (data.applied === lastEvent && !unsent) moves.clear();
   Object.assign(panel, { data, setStateValue });
   live.flush = send;
+  refresh();
+}
+
+const keyOf = (field) => (field.startsWith("keep") ? `${field} ${panel.data.label}` : field);
+const moved = (field) => moves.get(keyOf(field))?.value;
+
+function move(field, value) {
+  moves.set(keyOf(field), { field, label: panel.data.label, value });
+  unsent = true;
   refresh();
 }
 
@@ -32,44 +42,47 @@ function send() {
 
 function build(parent, data) {
   const root = element("div", "sc-panel", parent);
-  const sliders = data.thresholds.map((_, index) =>
-    slider(root, 0.1, () => panel.data.thresholds[index]),
-  );
+  const thresholds = data.thresholds.map((_, index) => slider(root, 0.1, () => panel.data.thresholds[index]));
   const advice = element("p", "sc-note", root);
-  sliders.push(slider(root, 1, () => panel.data.ratio));
+  const ratio = slider(root, 1, () => panel.data.ratio);
+  const [focus, oversampler] = data.focus ? mixing(root, data.oversampler.titles) : [];
   const counts = element("dl", "sc-counts", root);
-  const tiles = Object.fromEntries(
-    ["kept", "removed", "new"].map((name) => {
-      const tile = element("div", "", counts);
-      element("dt", "", tile, { kept: "Rare rows kept", removed: "Removed", new: "Synthetic" }[name]);
-      const value = element("dd", "", tile);
-      value.dataset.count = name;
-      return [name, value];
-    }),
-  );
+  const tiles = {};
+  for (const [name, title] of Object.entries(TILES)) {
+    const tile = element("div", "", counts);
+    element("dt", "", tile, title);
+    (tiles[name] = element("dd", "", tile)).dataset.count = name;
+  }
   const total = element("p", "sc-note", root);
   total.dataset.count = "total";
+  const refusal = Object.assign(element("p", "sc-error", root), { role: "alert" });
   const truth = element("p", "sc-truth", root);
-  return { root, sliders, advice, tiles, total, truth };
+  return { root, thresholds, advice, ratio, focus, oversampler, tiles, total, refusal, truth };
 }
 
-function slider(root, step, table) {
+function mixing(root, titles) {
+  const focus = slider(root, 1, () => panel.data.focus, 1);
+  const choice = Object.assign(element("select", "", focus.foot), { ariaLabel: "Oversampler" });
+  for (const [value, title] of Object.entries(titles)) element("option", "", choice, title).value = value;
+  choice.onchange = () => {
+    move("oversampler", choice.value);
+    send();
+  };
+  return [focus, choice];
+}
+
+/** The input shows `scale` times the value: shares are in per cent. */
+function slider(root, step, table, scale = 100) {
   const box = element("div", "sc-slider", root);
   const head = element("div", "sc-head", box);
-  const [title, share] = [element("span", "", head), element("b", "", head)];
+  const [title, reading] = [element("span", "", head), element("b", "", head)];
   const track = element("div", "sc-track", box);
-  const input = Object.assign(element("input", "", track), { type: "range", min: 0, max: 100, step });
+  const input = Object.assign(element("input", "", track), { type: "range", min: 0, step });
   const mark = element("span", "sc-mark", track);
   const foot = element("div", "sc-foot", box);
-  const [detail, reset] = [element("span", "", foot), element("button", "", foot)];
+  const [detail, reset] = [element("span", "", foot), element("button", "sc-link", foot)];
 
-  const key = () => `${table().field} ${table().field === "ratio" ? "" : panel.data.label}`;
-  function move(value) {
-    moves.set(key(), { field: table().field, label: panel.data.label, value });
-    unsent = true;
-    refresh();
-  }
-  const read = () => move(Math.max(Math.round(input.value * 10) / 1000, table().field === "ratio" ? 0.01 : 0));
+  const read = () => move(table().field, Math.round(input.value * 10) / (10 * scale));
   input.oninput = read;
   // A drag that ends where it began fires no change event.
   input.onchange = input.onpointerup = input.onblur = send;
@@ -81,63 +94,83 @@ function slider(root, step, table) {
     send();
   };
   reset.onclick = () => {
-    move("auto");
+    move(table().field, "auto");
     send();
   };
 
   /** The slider's value, and where its numbers stand in Python's tables. */
   function position() {
-    const moved = moves.get(key())?.value;
-    if (moved === undefined) return { value: table().value, at: (entries) => entries.at(-1) };
-    const value = moved === "auto" ? table().suggested : moved;
-    return { value, at: (entries) => entries[Math.round((100 * value) / step)] };
+    const wanted = moved(table().field);
+    if (wanted === undefined) return { value: table().value, at: (entries) => entries.at(-1) };
+    const value = wanted === "auto" ? table().suggested : wanted;
+    return { value, at: (entries) => entries[Math.round((scale * value) / step)] };
   }
-  function display(name, value, shareText, detailText) {
-    const { suggested, colour, disabled } = table();
-    input.value = 100 * value;
-    input.disabled = Boolean(disabled);
+  function display(name, readingText, detailText, disabled = false) {
+    const [{ suggested, colour, most = 1 }, { value }] = [table(), position()];
+    Object.assign(input, { max: scale * most, value: scale * value, disabled });
     input.ariaLabel = title.textContent = name;
-    input.ariaValueText = `${shareText}, ${detailText}`;
-    share.textContent = shareText;
+    input.ariaValueText = `${readingText}, ${detailText}`;
+    reading.textContent = readingText;
     detail.textContent = detailText;
     box.style.setProperty("--colour", colour ?? "var(--st-primary-color)");
-    box.style.setProperty("--value", value);
+    box.style.setProperty("--value", value / most);
     mark.hidden = reset.hidden = suggested === undefined || disabled;
     box.style.setProperty("--suggested", suggested ?? 0);
     reset.textContent = `▲ suggested ${percent(suggested ?? 0)}`;
   }
-  return { position, display };
+  return { position, display, foot };
 }
 
 function refresh() {
-  const { data, sliders, tiles } = panel;
-  const sums = { kept: 0, trusted: 0, caught: 0 };
+  const { data } = panel;
+  const own = { kept: 0, trusted: 0, caught: 0, lost: 0 };
   const pools = data.thresholds.map((table, index) => {
-    const { value, at } = sliders[index].position();
-    for (const name in sums) sums[name] += table[name] ? at(table[name]) : 0;
+    const { value, at } = panel.thresholds[index].position();
+    for (const name in own) own[name] += table[name] ? at(table[name]) : 0;
     const tau = at(table.tau) < 0 ? "" : ` · density ≥ ${at(table.tau).toPrecision(2)}`;
-    const detail = `${count(at(table.trusted))} of ${count(table.rows)} rows${tau}`;
-    sliders[index].display(table.title, value, `keep ${percent(value)}`, table.rows ? detail : "No such rows");
+    const detail = table.rows ? `${count(at(table.trusted))} of ${count(table.rows)} rows${tau}` : "No such rows";
+    panel.thresholds[index].display(table.title, table.rows ? `keep ${percent(value)}` : "", detail, table.disabled);
     return { cutoff: at(table.cutoff), level: at(table.level) };
   });
-
-  const ratio = sliders.at(-1).position();
-  const target = ratio.at(data.ratio.target);
-  sliders.at(-1).display("Fill up to", ratio.value, percent(ratio.value), `${count(target)} rows, as a share of the largest class`);
-
-  const kept = pools.length ? sums.kept : data.rows;
-  const added = Math.max(0, target - kept);
-  tiles.kept.textContent = count(kept);
-  tiles.removed.textContent = count(data.rows - kept);
-  tiles.new.textContent = count(added);
-  const total = ratio.at(data.ratio.otherRows) + kept + added;
-  panel.total.textContent = `Counts for the class “${data.label}”. The download has ${count(total)} rows.`;
   panel.advice.textContent = data.advice ? `Why these suggestions: ${data.advice}` : "";
-  panel.truth.textContent = data.trueNoise
-    ? `Noise caught: ${sums.caught} of ${data.trueNoise}\nGood rows lost: ` +
-      `${data.rows - sums.trusted - sums.caught} of ${data.rows - data.trueNoise}`
-    : "";
 
-  const { scene, pinnedKeep, pinnedDrop, selected } = data;
-  publish({ scene, pools, pinnedKeep, pinnedDrop, selected });
+  const ratio = panel.ratio.position();
+  const target = ratio.at(data.ratio.target);
+  const size = ratio.value ? `${count(target)} rows, as a share of the largest class` : "Cleaned only: no new rows";
+  panel.ratio.display("Fill up to", percent(ratio.value), size);
+  if (panel.focus) refreshMixing(!ratio.value);
+  refreshCounts(own, target, ratio.at(data.ratio.new));
+  publish({ scene: data.scene, pools, pinnedKeep: [], pinnedDrop: [], selected: [] });
+}
+
+function refreshMixing(idle) {
+  const { data, focus, oversampler } = panel;
+  oversampler.value = moved("oversampler") ?? data.oversampler.value;
+  oversampler.disabled = idle;
+  const [{ value }, focuses] = [focus.position(), ["crossover", "smote"].includes(oversampler.value)];
+  const likeness = value ? `the ${value < data.focus.most / 2 ? "clearer" : "clearest"} ones` : "all rare rows";
+  focus.display("New rows look like", focuses ? likeness : "borderline rows", focuses ? `Focus ${value}` : "", idle || !focuses);
+}
+
+/** The tiles count every class, as the files do. */
+function refreshCounts(own, target, othersNew) {
+  const { data, tiles } = panel;
+  const [kept, removed] = [own.kept + data.joined, data.rows - own.kept];
+  const added = data.fills ? Math.max(0, target - kept) : 0;
+  const refused = data.refused || (added > 0 && own.trusted + data.joined < data.fewest);
+  tiles.kept.textContent = count(data.rest.kept + kept);
+  tiles.removed.textContent = count(data.rest.removed + removed);
+  tiles.new.textContent = refused ? "–" : count(othersNew + added);
+  const part = `Of these, “${data.label}” has ${count(kept)} kept, ${count(removed)} removed and ${count(added)} synthetic. `;
+  const whose = data.several ? (data.thresholds.length ? part : "") : `The rare class is “${data.label}”. `;
+  const total = data.rest.rows + othersNew + kept + added;
+  panel.total.textContent = refused ? "" : `${whose}The download has ${count(total)} rows.`;
+  if (panel.refusal.textContent !== data.refused) {
+    panel.refusal.textContent = data.refused;
+    if (data.refused) panel.refusal.scrollIntoView({ block: "nearest" });
+  }
+  const good = data.thresholds.reduce((sum, { rows }) => sum + rows, 0) - data.trueNoise;
+  panel.truth.textContent = data.trueNoise
+    ? `Noise caught: ${own.caught} of ${data.trueNoise} · Good rows lost: ${own.lost} of ${good}`
+    : "";
 }

@@ -5,8 +5,8 @@ Streamlit's own state goes with the tab, so whatever should survive a reload is 
 
 import gc
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
@@ -18,10 +18,11 @@ from smotecls_app.jobs import TRAINING, Job, Lane
 from smotecls_app.private import this_tab
 from smotecls_app.training import Trained, train, training_key
 from smotecls_app.visits import VISITS, Visit
-from smotecls_core.pipeline.recipe import PinnedRows, Recipe
+from smotecls_core.errors import InputError
+from smotecls_core.pipeline.prepared import Prepared
+from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.progress import Progress
-from smotecls_core.tables.columns.labels import guess_target
-from smotecls_core.tables.files.reading import Table, find_column
+from smotecls_core.tables.table import Table
 
 Value = TypeVar("Value")
 
@@ -29,30 +30,43 @@ TRAIN = "train"
 KEY_PARAMETER = "work"  # in the page's address
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file as it came, so that it can be read again with other options."""
+
+    data: bytes
+    name: str
+    true_noise: np.ndarray | None = None  # known only for the simulation
+
+
+@dataclass(eq=False)
 class State:
     visit: Visit = field(default_factory=Visit)
-    lost: bool = False  # the tab came with the key of work that is gone
+    lost: str | None = None  # the tab came with the key of work that is gone; its file, if known
+    waiting: Recipe | None = None  # for its table
+    previous: "State | None" = None  # what another file replaced
+
+    source: Source | None = None
     table: Table | None = None
+    unreadable: str = ""  # why the source gave no table
     recipe: Recipe = field(default_factory=lambda: Recipe(target=""))
-    true_noise: np.ndarray | None = None  # known only for the simulation
     trained: Trained | None = None
-    error: str | None = None
-    unconfirmed: Recipe | None = None  # would move the test rows
+    jobs: dict[str, Job] = field(default_factory=dict)
+
+    settings_open: bool = False  # above the results
     shown_class: int | None = None
-    selected: list[int] = field(default_factory=list)  # row numbers
-    earlier_pins: list[PinnedRows | None] = field(default_factory=list)
-    suffix: str = ".csv"
+    selected: list[int] = field(default_factory=list)  # OLD
     choices: dict[str, Any] = field(default_factory=dict)  # of widgets that only change the view
-    _screens: dict[type, Any] = field(default_factory=dict)
-    _thresholds: dict[str, dict[str, Any]] = field(default_factory=dict)  # of the other methods
-    _events: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
-    _nbytes: int | None = None  # while no tab has it open
+    complaints: dict[str, str] = field(default_factory=dict)  # by where to show them, once
     # Widgets are made anew with each file or recipe. A message already on its way from the
     # browser holds their old values, which would otherwise count as the user's changes.
     widgets: UUID = field(default_factory=uuid4)
-    jobs: dict[str, Job] = field(default_factory=dict)
+
+    _screens: dict[type, Any] = field(default_factory=dict)
+    _shelf: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
+    _events: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    _nbytes: int | None = None  # while no tab has it open
 
     @classmethod
     def current(cls) -> "State":
@@ -60,117 +74,96 @@ class State:
         key = st.session_state.get("key") or st.query_params.get(KEY_PARAMETER)
         visit = VISITS.find(key) or VISITS.new()
         if not isinstance(visit.work, cls):
-            visit.work = cls(visit, lost=key is not None)
+            visit.work = cls(visit, lost="" if key else None)
         st.session_state["key"] = visit.key
         visit.attend(this_tab())
         visit.work._nbytes = None
         return visit.work
 
+    @property
+    def true_noise(self) -> np.ndarray | None:
+        return self.source.true_noise if self.source else None
+
     def put_away(self) -> int:
-        if self._nbytes is None or any(not job.outcome.done() for job in list(self.jobs.values())):
+        if self._nbytes is None:
+            busy = not all(job.outcome.done() for job in list(self.jobs.values()))
             self._memos = {}
-            self._nbytes = footprint([self.table, self.trained, self.jobs, self._screens])
+            size = footprint(self._held() + (self.previous._held() if self.previous else []))
+            self._nbytes = None if busy else size
+            return size
         return self._nbytes
 
+    def _held(self) -> list[object]:
+        return [self.source, self.table, self.recipe, self.trained, self.jobs, self._screens]
+
     def close(self) -> None:
-        """Back to the start, with nothing left running."""
-        for job in self.jobs.values():
-            job.cancel()
-        vars(self).update(vars(State(self.visit, _events=self._events)))
+        self._become(State())
+
+    def start_over(self) -> None:
+        """Make room for another table. Work that has come as far as training stays within reach."""
+        worth_keeping = self.trained or self.recipe.decisions
+        kept = replace(self, previous=None, _memos={}) if worth_keeping else self.previous
+        self._become(State(previous=kept))
+
+    def go_back(self) -> None:
+        if previous := self.previous:
+            self.previous = None
+            self.start_over()
+            self._become(replace(previous, previous=self.previous, widgets=uuid4()))
+
+    def _become(self, other: "State") -> None:
+        self._cancel_running("Cancelled, because another table was opened.")
+        vars(self).update(vars(other), visit=self.visit, _events=self._events)
         gc.collect()
 
-    def own(self, kind: type[Value]) -> Value:
-        """A screen's own dataclass. Another table, target or loaded recipe makes it anew."""
-        if kind not in self._screens:
-            self._screens[kind] = kind()
-        return self._screens[kind]
-
-    def is_new(self, event: str) -> bool:
-        """True once for each event. The browser repeats its last ones with every message."""
-        if event in self._events:
-            return False
-        self._events.append(event)
-        return True
-
-    def open(self, table: Table, true_noise: np.ndarray | None = None) -> None:
-        self.recipe = Recipe(target=guess_target(table.cells))
-        self.table, self.true_noise, self.suffix = table, true_noise, table.suffix
-
     def change(self, **changes: Any) -> None:
-        recipe = self.recipe.replace(**changes)
-        if recipe.target != self.recipe.target:
-            roles = {name: role for name, role in recipe.roles.items() if name != recipe.target}
-            recipe = recipe.replace(roles=roles, pins=None)
-            self.earlier_pins = []
-            recipe = recipe.replace(keep_easy="auto", keep_hard="auto")
-        elif recipe.method != self.recipe.method:
-            names = ("keep_easy", "keep_hard")
-            self._thresholds[self.recipe.method] = self.recipe.model_dump(include={*names})
-            shares = self._thresholds.get(recipe.method, dict.fromkeys(names, "auto"))
-            recipe = recipe.replace(**shares | changes)
-        if _test_rows(recipe) != _test_rows(self.recipe) and (self.trained or recipe.pins):
-            self.unconfirmed = recipe.replace(pins=None)
-        else:
-            self.adopt(recipe)
+        old, new = self.recipe, self.recipe.replace(**changes)
+        if new.target != old.target:
+            roles = {name: role for name, role in new.roles.items() if name != new.target}
+            uses = {use: None for use in ("group", "time", "id") if getattr(new, use) == new.target}
+            decisions = self._swap(old.target, new.target, decisions=())
+            new = new.replace(roles=roles, **uses, **decisions)
+        if (then := (old.target, old.method)) != (now := (new.target, new.method)):
+            new = new.replace(**self._swap(then, now, keep_easy="auto", keep_hard="auto") | changes)
+        self.adopt(new)
 
-    def confirm(self) -> None:
-        """Move the test rows after all, and start again without what was seen of them."""
-        if self.unconfirmed is not None:
-            self.adopt(self.unconfirmed)
-            self.unconfirmed, self.earlier_pins = None, []
-            self.start_training()
+    def _swap(self, old: Hashable, new: Hashable, **defaults: Any) -> dict[str, Any]:
+        """Shelve these fields of the recipe under `old`, and take down what is under `new`."""
+        self._shelf[old] = {name: getattr(self.recipe, name) for name in defaults}
+        return self._shelf.pop(new, defaults)
 
-    def load(self, recipe: Recipe) -> None:
-        assert self.table is not None
-        table = self.table
-        roles = {find_column(table, name): role for name, role in recipe.roles.items()}
-        group = recipe.group and find_column(table, recipe.group)
-        recipe = recipe.replace(target=find_column(table, recipe.target), roles=roles, group=group)
-        self.earlier_pins, self.widgets, self._screens = [], uuid4(), {}
-        self.adopt(recipe)
-        if self.trained is None:
-            self.start_training()
-
-    def adopt(self, recipe: Recipe) -> None:
+    def adopt(self, recipe: Recipe, afresh: bool = False) -> None:
+        """`afresh` is for a recipe from elsewhere, which the screens' own state does not fit."""
         if recipe.training_key() != self.recipe.training_key():
-            for name, job in list(self.jobs.items()):
-                if job.outcome.done():
-                    del self.jobs[name]
-                job.cancel("Cancelled, because the settings changed.")
-            self.trained, self.selected = None, []
-        if recipe.target != self.recipe.target:
-            self.shown_class, self._screens, self._thresholds = None, {}, {}
+            self.jobs = {name: job for name, job in self.jobs.items() if not job.outcome.done()}
+            self._cancel_running("Cancelled, because the settings changed.")
+            self.trained = None
+        if afresh or recipe.target != self.recipe.target:
+            self.shown_class, self._screens = None, {}
+        if afresh:
+            self.widgets = uuid4()
         self.recipe = recipe
 
-    def pin(self, fate: str | None, numbers: Iterable[int]) -> None:
-        """Fix these rows' fate as "keep" or "drop", or with None leave it to the thresholds."""
-        assert self.table is not None
-        pins, numbers = self.pins, set(numbers)
-        lists = {name: set(getattr(pins, name)) - numbers for name in ("keep", "drop")}
-        if fate:
-            lists[fate] |= numbers
-        self.earlier_pins.append(self.recipe.pins)
-        pins = pins.replace(**{name: sorted(rows) for name, rows in lists.items()})
-        self.change(pins=pins if pins.keep or pins.drop else None)
+    def prepared(self) -> Prepared:
+        """The table as the recipe prepares it, before any decisions."""
+        table, recipe = self.table, self.recipe.model_copy(update={"decisions": ()})
+        assert table is not None
 
-    def undo_pin(self) -> None:
-        if self.earlier_pins:
-            self.change(pins=self.earlier_pins.pop())
+        def attempt() -> Prepared | str:
+            try:
+                return Prepared.of(table, recipe)
+            except InputError as error:
+                return str(error)
 
-    @property
-    def pins(self) -> PinnedRows:
-        """The pins that apply to the open file."""
-        assert self.table is not None
-        pins = self.recipe.pins
-        if pins and pins.file_sha256 == self.table.digest:
-            return pins
-        return PinnedRows(file_sha256=self.table.digest)
+        key = recipe.model_dump_json(include={*Recipe.PREPARED_WITH, "seed"})
+        if isinstance(prepared := self.memo("prepared", key, attempt), str):
+            raise InputError(prepared)
+        return prepared
 
     def start_training(self) -> None:
-        table, recipe = self.table, self.recipe
-        assert table is not None
-        key = training_key(table, recipe)
-        self.start(TRAIN, TRAINING, key, lambda progress: train(table, recipe, progress))
+        prepared, recipe = self.prepared(), self.recipe
+        key = training_key(prepared.table, recipe)
+        self.start(TRAIN, TRAINING, key, lambda progress: train(prepared, recipe, progress))
 
     def start(self, name: str, lane: Lane, key: Hashable, work: Callable[[Progress], Any]) -> None:
         """Start a job in place of the last one of that name."""
@@ -186,18 +179,29 @@ class State:
         self.cancel(name)
         self.jobs.pop(name, None)
 
+    def _cancel_running(self, why: str) -> None:
+        for job in list(self.jobs.values()):
+            if not job.outcome.done():
+                job.cancel(why)
+
+    def own(self, kind: type[Value]) -> Value:
+        """A screen's own dataclass. Another table, target or loaded recipe makes it anew."""
+        if kind not in self._screens:
+            self._screens[kind] = kind()
+        return self._screens[kind]
+
+    def is_new(self, event: str) -> bool:
+        """True once for each event. The browser repeats its last ones with every message."""
+        if event in self._events:
+            return False
+        self._events.append(event)
+        return True
+
     def memo(self, name: str, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The last value under this name, computed again only when `key` changes."""
-        assert self.table is not None
-        # A run that was overtaken by an upload may still finish and store its value.
-        key = (self.widgets, key)
-        known = self._memos.get(name)
+        # A run that was overtaken by an upload stores its value where nobody looks any more.
+        memos = self._memos
+        known = memos.get(name)
         if known is None or known[0] != key:
-            known = self._memos[name] = (key, compute())
+            known = memos[name] = (key, compute())
         return known[1]
-
-
-def _test_rows(recipe: Recipe) -> Hashable:
-    if recipe.test_share:
-        return recipe.test_share, recipe.target, recipe.group, recipe.seed
-    return None

@@ -10,63 +10,82 @@ from smotecls_app.training import Trained
 from smotecls_core.filtering.inspection import Inspection
 from smotecls_core.filtering.selection import Pins, Selection
 from smotecls_core.pipeline.learning import Filtered
+from smotecls_core.pipeline.output import Output
 from smotecls_core.pipeline.recipe import Recipe
-from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.pipeline.run import Run
 from smotecls_core.synthesis.sizes import smaller_classes
 from smotecls_core.tables.datasets.dataset import Dataset
-
-_SHOWN_COLUMNS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     state: State
     trained: Trained
-    recipe: Recipe
+    run: Run
     code: int
-    pins: Pins
-    selection: Selection
 
     @classmethod
     def of(cls, state: State, trained: Trained) -> "View":
-        recipe, code = state.recipe, state.shown_class
-        if code is None:
-            code = smaller_classes(trained.prepared.dataset.sizes)[0]
-        pins = trained.prepared.pins(recipe)
-        return cls(state, trained, recipe, code, pins, trained.learned.select(recipe, pins))
+        recipe, rare = state.recipe, smaller_classes(trained.prepared.dataset.sizes)
+        run = state.memo(
+            "run", (trained.key, recipe), lambda: Run(trained.prepared, trained.learned, recipe)
+        )
+        return cls(state, trained, run, state.shown_class if state.shown_class in rare else rare[0])
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.run.recipe
 
     @property
     def dataset(self) -> Dataset:
+        """The rows with the labels that training saw."""
         return self.trained.prepared.dataset
+
+    @property
+    def rare(self) -> list[int]:
+        return smaller_classes(self.dataset.sizes)
 
     @property
     def label(self) -> str:
         return self.dataset.classes[self.code]
 
     @property
+    def inspections(self) -> dict[int, Inspection]:
+        learned = self.trained.learned
+        return dict(learned.inspections) if isinstance(learned, Filtered) else {}
+
+    @property
     def inspection(self) -> Inspection:
-        assert isinstance(self.trained.learned, Filtered)
-        return self.trained.learned.inspections[self.code]
+        return self.inspections[self.code]
 
     @property
     def true_noise(self) -> np.ndarray | None:
         known = self.state.true_noise
         return None if known is None else known[self.dataset.positions]
 
+    @property
+    def suffix(self) -> str:
+        return self.recipe.format or self.trained.prepared.table.suffix
+
     def numbers(self, rows: np.ndarray) -> np.ndarray:
         """The row numbers that users see."""
         return self.dataset.positions[rows] + 1
 
-    def resampling(self) -> Resampling:
-        learned = self.trained.learned
-        return self.state.memo(
-            "resampling", self.recipe.to_json(), lambda: learned.resample(self.recipe, self.pins)
-        )
+    def output(self) -> Output:
+        return self.state.memo("output", self.run, self.run.output)
+
+    # OLD, for Suspects
+    @property
+    def pins(self) -> Pins:
+        return self.run.pins
+
+    @property
+    def selection(self) -> Selection:
+        return self.run.selection
 
     def rows_table(self, rows: np.ndarray, **leading: object) -> pd.DataFrame:
-        """These rows' own cells, after their number and the `leading` columns."""
         prepared = self.trained.prepared
-        cells = prepared.table.cells.iloc[:, :_SHOWN_COLUMNS].iloc[self.dataset.positions[rows]]
+        cells = prepared.table.cells.iloc[:, :100].iloc[self.dataset.positions[rows]]
         ours = pd.DataFrame({"Row": self.numbers(rows), **leading})
         cells = cells.drop(columns=prepared.target, errors="ignore").reset_index(drop=True)
         cells = cells.rename(columns={name: f"{name} (in the file)" for name in ours.columns})

@@ -12,11 +12,15 @@ from concurrent.futures import wait
 from html import escape
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
+from smotecls_app.page.common.components import mount
 from smotecls_app.page.common.state import State
+from smotecls_app.private import take_upload
 from smotecls_core.errors import InputError
 
+ANYWHERE = "window"  # a complaint with no place of its own floats over the page
 _POLL_SECONDS = 0.25
 
 
@@ -28,20 +32,27 @@ def show_error(text: str) -> None:
     st.html(f'<p class="sc-error" role="alert">{escape(text)}</p>')
 
 
-def guarded(state: State, action: Callable[..., object], *args: Any) -> Callable[[], None]:
-    """As `reported`, but it does nothing once another file or recipe has been opened."""
+def show_complaint(state: State, place: str) -> None:
+    if complaint := state.complaints.pop(place, None):
+        # It may belong to a widget at the window's edge.
+        mount("complaint", {"text": complaint}, f"complaint {place}")
+
+
+def guarded(
+    state: State, action: Callable[..., object], *args: Any, place: str = ANYWHERE
+) -> Callable[[], None]:
+    """A widget callback that does nothing once another file or recipe has been opened.
+
+    Its `InputError` is shown where `show_complaint` is called for that `place`.
+    """
     widgets = state.widgets
-    return reported(state, lambda: state.widgets == widgets and action(*args))
-
-
-def reported(state: State, action: Callable[..., object], *args: Any) -> Callable[[], None]:
-    """A widget callback whose complaint is shown on the page."""
 
     def callback() -> None:
         try:
-            action(*args)
+            if state.widgets == widgets:
+                action(*args)
         except InputError as error:
-            state.error = str(error)
+            state.complaints[place] = str(error)
 
     return callback
 
@@ -58,9 +69,58 @@ def bound(
     """A widget that shows `value` and hands changes to `apply`, with no state of its own."""
     key = f"{label} {state.widgets}"
     st.session_state[key] = value
-    widget(
-        label, key=key, on_change=guarded(state, lambda: apply(st.session_state[key])), **options
-    )
+    changed = guarded(state, lambda: apply(st.session_state[key]), place=label)
+    widget(label, key=key, on_change=changed, **options)
+    show_complaint(state, label)
+
+
+def editable(
+    state: State,
+    name: str,
+    frame: pd.DataFrame,
+    apply: Callable[[int, str, Any], object],
+    **options: Any,
+) -> None:
+    """As `bound`, for a table: `apply` gets the row, column and value of each edit."""
+    serial = f"{name} serial"
+
+    def key() -> str:
+        return f"{name} {state.widgets} {st.session_state.get(serial, 0)}"
+
+    def unapplied() -> list[tuple[int, str, Any]]:
+        edits = st.session_state.get(key(), {}).get("edited_rows", {})
+        return [
+            (int(row), column, value)
+            for row, cells in edits.items()
+            for column, value in cells.items()
+            if int(row) >= len(frame) or frame[column].iloc[int(row)] != value
+        ]
+
+    def changed() -> None:
+        for edit in unapplied():
+            apply(*edit)
+
+    # The grid keeps its edits, and its place, until its key changes. Refused edits must go.
+    if unapplied():
+        st.session_state[serial] = st.session_state.get(serial, 0) + 1
+    st.data_editor(frame, key=key(), on_change=guarded(state, changed, place=name), **options)
+    show_complaint(state, name)
+
+
+def uploader(
+    state: State, label: str, key: str, receive: Callable[[bytes, str], object], **options: Any
+) -> None:
+    """Hands each file's bytes and name to `receive`, and is then empty again."""
+    serial = st.session_state.get(f"{key} serial", 0)
+
+    def arrived() -> None:
+        if upload := st.session_state[f"{key} {serial}"]:
+            st.session_state[f"{key} serial"] = serial + 1
+            guarded(state, receive, take_upload(upload), upload.name, place=key)()
+
+    with st.container(key=key):
+        st.file_uploader(label, key=f"{key} {serial}", on_change=arrived, **options)
+        show_complaint(state, key)
 
 
 def remembered(

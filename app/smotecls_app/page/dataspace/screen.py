@@ -3,88 +3,128 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from smotecls_app.jobs import ANALYSIS
 from smotecls_app.page.common import palette
 from smotecls_app.page.common.charts import plain, show_chart
 from smotecls_app.page.common.view import View
-from smotecls_app.page.common.widgets import follow, guarded, running
+from smotecls_app.page.common.widgets import (
+    follow,
+    guarded,
+    remembered,
+    running,
+    show_error,
+    show_text,
+)
+from smotecls_app.page.export.downloads import refusal
 from smotecls_core.evaluation.parallel import run_tasks
-from smotecls_core.tables.columns.roles import Role
+from smotecls_core.views.axes import Axis, Distribution, telling_columns
 from smotecls_core.views.dataspace import ROWS_PER_KIND, Projection, Sample, project
 
 _JOB = "projection"
 _COLUMNS, _LATENT = "Two columns", "UMAP of the latent space"
-_SHOWN_LEVELS = 20
+_HEIGHT = 440
+# Real rare rows are outlines, so that the synthetic ones that copy them show through.
 _KINDS = {
-    "other": (
-        "Other classes",
-        {"color": palette.SKY, "symbol": "circle", "size": 5, "opacity": 0.5},
-    ),
-    "new": ("Synthetic", {"color": palette.AMBER, "symbol": "cross", "size": 5, "opacity": 0.6}),
-    "kept": ("Real, kept", {"color": palette.GREEN, "symbol": "triangle-up", "size": 8}),
-    "removed": ("Removed", {"color": palette.RED, "symbol": "x", "size": 8}),
+    "other": ("Other classes", {"color": palette.SKY, "size": 5, "opacity": 0.4}),
+    "new": ("Synthetic", {"color": palette.AMBER, "symbol": "cross", "size": 5, "opacity": 0.7}),
+    "kept": ("Real, kept", {"color": palette.GREEN, "symbol": "triangle-up-open", "size": 8}),
+    "removed": ("Removed", {"color": palette.RED, "symbol": "x-open", "size": 8}),
 }
 
 
 def show_data_space(view: View) -> None:
-    key = (view.recipe.to_json(), view.code)
-    sample = view.state.memo(
-        "sample", key, lambda: Sample.of(view.resampling(), view.code, view.recipe.seed)
+    state, code = view.state, view.code
+    if refused := refusal(view):
+        show_error(refused)
+        return
+    sample = state.memo(
+        "sample",
+        (view.run, code),
+        lambda: Sample.of(view.output().resampling, code, view.recipe.seed),
     )
-    columns = [name for name, role in view.dataset.features.roles.items() if role != Role.CARRIED]
+    columns = state.memo(
+        "telling", (view.trained.key, code), lambda: telling_columns(view.dataset, code)
+    )
+    if "new" not in sample.kinds:
+        show_text(
+            f"With these settings, the class “{view.label}” has no synthetic rows.", "verdict"
+        )
     scatter, distribution = st.columns([3, 2], gap="medium")
     with scatter:
         _show_scatter(view, sample, columns)
     with distribution:
-        _show_distribution(sample, st.selectbox("Distribution of", columns))
-    st.caption(
-        f"Up to {ROWS_PER_KIND:,} rows of each kind, so rare rows look commoner than they are."
-    )
+        column = remembered(state, st.selectbox, "Distribution of", columns[0], options=columns)
+        _show_distribution(sample, column)
 
 
 def _show_scatter(view: View, sample: Sample, columns: list[str]) -> None:
-    views = [_COLUMNS, "PCA", "UMAP", "t-SNE"]
+    state, views = view.state, [_COLUMNS, "PCA", "UMAP", "t-SNE"]
     if view.recipe.filters and view.inspection.latent.shape[1] > 2:
         views.append(_LATENT)
-    bar = st.container(horizontal=True, vertical_alignment="bottom")
-    chosen = bar.selectbox("View", views, index=int(len(columns) > 2))
-    if chosen == _COLUMNS:
-        titles = (
-            bar.selectbox("Across", columns),
-            bar.selectbox("Up", columns, min(1, len(columns) - 1)),
-        )
-        x, y = (_plain_levels(sample.values(name)).to_numpy() for name in titles)
-    else:
-        points = (
-            project(sample.matrix(), "PCA", view.recipe.seed)
-            if chosen == "PCA"
-            else _on_demand(view, sample, chosen, bar)
-        )
-        if points is None:
-            return
-        (x, y), titles = points.T, (f"{chosen} 1", f"{chosen} 2")
+    notes = [
+        f"Up to {ROWS_PER_KIND:,} rows of each kind, so rare rows look commoner than they are."
+    ]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = remembered(state, st.selectbox, "View", views[len(columns) > 2], options=views)
+        if chosen == _COLUMNS:
+            titles = [
+                remembered(state, st.selectbox, label, default, options=columns)
+                for label, default in zip(("Across", "Up"), columns * 2, strict=False)
+            ]
+        elif chosen != "PCA":
+            _offer_projection(view, sample, chosen)
 
+    if chosen == _COLUMNS:
+        axes = [Axis.of(sample.values(name), seed) for seed, name in enumerate(titles)]
+        if any(axis.levels for axis in axes):
+            notes.append("Rows with the same level are spread out, so that all show.")
+        for name, axis in dict(zip(titles, axes, strict=True)).items():
+            if axis.gaps:
+                notes.append(f"Not drawn: {axis.gaps:,} rows with a gap in {name}.")
+    else:
+        if chosen == "PCA":
+            points = state.memo(
+                "pca", sample, lambda: project(sample.matrix(), "PCA", view.recipe.seed)
+            )
+        elif (points := follow(state, _JOB)) is None:
+            return
+        axes, titles = [Axis(values) for values in points.T], [f"{chosen} 1", f"{chosen} 2"]
+        if chosen == _LATENT:
+            notes.append("This view has no synthetic rows: they are made in the table's columns.")
+    show_chart(_scatter(view, sample, *axes), "data-space", *titles, height=_HEIGHT)
+    show_text(" ".join(notes))
+
+
+def _scatter(view: View, sample: Sample, across: Axis, up: Axis) -> go.Figure:
     names = [f"Row {number}" for number in view.numbers(sample.real_rows)]
-    hover = np.array(names + ["Synthetic"] * (len(x) - len(names)))
+    hover = np.array(names + ["Synthetic"] * (len(up.places) - len(names)))
     figure = go.Figure()
     for kind, (title, marker) in _KINDS.items():
-        rows = np.flatnonzero(sample.kinds[: len(x)] == kind)
+        rows = np.flatnonzero(sample.kinds[: len(hover)] == kind)
         figure.add_scatter(
-            x=x[rows], y=y[rows], name=title, mode="markers", marker=marker,
+            x=across.places[rows], y=up.places[rows], name=title, mode="markers", marker=marker,
             text=hover[rows], hoverinfo="text",
         )  # fmt: skip
-    show_chart(figure, "data-space", *titles, height=480)
+    return figure.update_layout(xaxis=_ticks(across.levels), yaxis=_ticks(up.levels))
 
 
-def _on_demand(view: View, sample: Sample, chosen: str, bar: DeltaGenerator) -> np.ndarray | None:
-    state, key = view.state, (view.recipe.to_json(), view.code, chosen)
-    if _JOB in state.jobs and state.jobs[_JOB].key != key:
-        state.forget(_JOB)
+def _ticks(levels: tuple[str, ...]) -> dict[str, object]:
+    """Levels stand at 0, 1, 2, ... Given their names, Plotly would take some for numbers."""
+    ticks = {"tickvals": list(range(len(levels))), "ticktext": list(map(plain, levels))}
+    return {**ticks, "zeroline": False} if levels else {}
+
+
+def _offer_projection(view: View, sample: Sample, chosen: str) -> None:
+    state = view.state
+    key = (view.recipe.model_dump_json(exclude={"format", "provenance"}), view.code, chosen)
+    if (job := state.jobs.get(_JOB)) and job.key != key:
+        if running(state, _JOB):
+            job.cancel("Cancelled, because the rows or the view changed.")
+        elif not job.cancelled:
+            state.forget(_JOB)
 
     def start() -> None:
         rows = view.inspection.latent[sample.real_rows] if chosen == _LATENT else sample.matrix()
@@ -96,26 +136,23 @@ def _on_demand(view: View, sample: Sample, chosen: str, bar: DeltaGenerator) -> 
             _JOB, ANALYSIS, key, lambda progress: run_tasks([task], 2, None, progress, step)[0]
         )
 
-    bar.button("Draw it", on_click=guarded(state, start), disabled=running(state, _JOB))
-    return follow(state, _JOB)
+    st.button("Draw it", on_click=guarded(state, start), disabled=running(state, _JOB))
 
 
 def _show_distribution(sample: Sample, column: str) -> None:
-    values = _plain_levels(sample.values(column))
-    if pd.api.types.is_string_dtype(values):
-        common = values.value_counts().index[:_SHOWN_LEVELS]
-        values = values.where(values.isin(common) | values.isna(), "(other levels)")
-    figure = go.Figure()
-    for kind, pattern in (("kept", ""), ("new", "/")):
+    kinds = {kind: sample.kinds == kind for kind in ("kept", "new") if kind in sample.kinds}
+    bars = Distribution.of(sample.values(column), kinds)
+    figure = go.Figure(layout={"xaxis": _ticks(bars.levels), "showlegend": True})
+    for kind, shares in bars.shares.items():
         title, marker = _KINDS[kind]
-        figure.add_histogram(
-            x=values[sample.kinds == kind], name=title, histnorm="percent", bingroup=1, nbinsx=20,
-            marker={"color": marker["color"], "pattern_shape": pattern},
+        figure.add_bar(
+            x=bars.places, y=100 * shares, name=title, hovertemplate="%{y:.1f}%",
+            marker={"color": marker["color"], "pattern_shape": "/" * (kind == "new")},
         )  # fmt: skip
-    show_chart(figure, "distribution", column, "% of rows", height=480)
-
-
-def _plain_levels(values: pd.Series) -> pd.Series:
-    if values.dtype.kind in "fM":
-        return values
-    return values.map(plain, na_action="ignore").astype("str")
+    show_chart(figure, "distribution", column, "% of rows", height=_HEIGHT)
+    if any(bars.gaps.values()):
+        parts = [
+            f"{share:.1%} of {_KINDS[kind][0].split(',')[0].lower()} rows"
+            for kind, share in bars.gaps.items()
+        ]
+        show_text(f"Gaps, which have no bar: {' and '.join(parts)}.")

@@ -1,66 +1,83 @@
-"""The download buttons. A file is built when it is asked for."""
+"""The tables to download, and why one cannot be."""
 
-from collections.abc import Callable
-from typing import Any, BinaryIO
-
+import numpy as np
 import streamlit as st
 
 from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.view import View
-from smotecls_app.page.common.widgets import show_error
 from smotecls_core.errors import InputError
-from smotecls_core.filtering.selection import check_parents
-from smotecls_core.pipeline.learning import targets_of
-from smotecls_core.pipeline.workflow import Output
-from smotecls_core.synthesis.sizes import rows_to_add
+from smotecls_core.filtering.selection import MIN_PARENTS
 from smotecls_core.tables.files.workbooks import check_fits_excel
 
 
-def show_downloads(view: View) -> None:
-    prepared, recipe, suffix = view.trained.prepared, view.recipe, view.state.suffix
-    try:
-        _check(view)
-        blocked = False
-    except InputError as error:
-        show_error(str(error))
-        blocked = True
-
-    def output() -> Output:
-        return Output(prepared, view.resampling())
-
-    def button(label: str, part: str, write: Callable[[BinaryIO], None], **options: Any) -> None:
-        download(view.state, label, file_name(view.state, part, suffix), write, key=part, **options)
-
+def show_downloads(view: View, refused: bool) -> None:
+    state, prepared, suffix = view.state, view.trained.prepared, view.suffix
     has_test = len(prepared.test_positions) > 0
-    button(
-        "Download augmented training rows" if has_test else "Download augmented table",
-        "augmented",
-        lambda out: output().write(suffix, out, recipe.provenance),
-        primary=True,
-        disabled=blocked,
-    )
-    with st.container(horizontal=True):
-        if recipe.filters or recipe.method == "ddhs":
-            button(
-                "Download removed rows",
-                "removed",
-                lambda out: prepared.write_rows(output().removed_positions, suffix, out),
-                disabled=blocked,
-            )
+    label = f"Download augmented {'training rows' if has_test else 'table'}"
+    show_augmented(view, label, "augmented", refused)
+    with st.container(horizontal=True, gap="xsmall", key="minor-downloads"):
+        if view.recipe.filters or len(prepared.dropped_positions) or view.recipe.method == "ddhs":
+            download(
+                state, "Download removed rows", file_name(state, "removed", suffix),
+                lambda out: prepared.write_rows(view.output().removed_positions, suffix, out),
+                key="removed", disabled=refused,
+            )  # fmt: skip
         if has_test:
-            button(
-                "Download test rows",
-                "test",
-                lambda out: prepared.write_rows(prepared.test_positions, suffix, out),
-            )
+            download(
+                state, "Download test rows", file_name(state, "test", suffix),
+                lambda out: prepared.write_rows(prepared.test_positions, suffix, out), key="test",
+            )  # fmt: skip
 
 
-def _check(view: View) -> None:
-    """Raise now what building the file would raise, since a download cannot show an error."""
-    dataset, prepared = view.dataset, view.trained.prepared
-    check_parents(dataset, view.selection)
-    kept = view.selection.kept
-    added = rows_to_add(dataset, targets_of(dataset, view.recipe), kept)
-    rows = int(kept.sum() + (prepared.labels.codes < 0).sum()) + sum(added.values())
-    if view.state.suffix == ".xlsx":
-        check_fits_excel(rows, prepared.table.cells.shape[1] + 4 * view.recipe.provenance)
+def show_augmented(view: View, label: str, key: str, refused: bool) -> None:
+    download(
+        view.state, label, file_name(view.state, "augmented", view.suffix),
+        lambda out: view.output().write(view.suffix, out, view.recipe.provenance),
+        key=key, primary=True, disabled=refused,
+    )  # fmt: skip
+
+
+def refusal(view: View) -> str:
+    """Why there is no augmented table with these settings, if so."""
+    run, table = view.run, view.trained.prepared.table
+    try:
+        added = run.check()
+    except InputError as error:
+        return _too_few_parents(view) or str(error)
+    try:
+        if view.suffix == ".xlsx":
+            rows = int(run.selection.kept.sum()) + passed_through(view) + added
+            check_fits_excel(rows, table.cells.shape[1] + 4 * view.recipe.provenance)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def passed_through(view: View) -> int:
+    """The output's rows that have no label."""
+    prepared = view.trained.prepared
+    elsewhere = prepared.test_positions, prepared.barred_positions, prepared.dropped_positions
+    return len(prepared.table.cells) - len(view.dataset) - sum(map(len, elsewhere))
+
+
+def _too_few_parents(view: View) -> str:
+    """In the page's words, and naming only what would help."""
+    run = view.run
+    left = np.bincount(run.dataset.codes[run.selection.trusted], minlength=len(run.dataset.classes))
+    for code, inspection in view.inspections.items():
+        label, size = run.dataset.classes[code], run.dataset.sizes[code]
+        if left[code] >= min(MIN_PARENTS, size):
+            continue
+        shares = inspection.shares(view.recipe.shares(label))
+        pools = zip(("τ1", "τ2"), inspection.pools, shares, strict=True)
+        sliders = [name for name, pool, share in pools if pool.kept_count(share) < len(pool.rows)]
+        remedy = (
+            f"move {' or '.join(sliders)} to the right" if sliders else "drop fewer of its rows"
+        )
+        if sliders and code != view.code:
+            remedy = f"choose that class above, and {remedy}"
+        return (
+            f"Class “{label}” keeps {left[code]} of its {size:,} rows, and new rows need "
+            f"{MIN_PARENTS} to come from. To download, {remedy}."
+        )
+    return ""

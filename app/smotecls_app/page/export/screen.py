@@ -4,55 +4,66 @@ import streamlit as st
 
 from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.view import View
-from smotecls_app.page.common.widgets import bound, choice, setting, show_text
-from smotecls_app.page.export.snippets import command_line, python_code
+from smotecls_app.page.common.widgets import bound, setting, show_error, show_text
+from smotecls_app.page.export.downloads import refusal, show_augmented
+from smotecls_app.page.export.snippets import command_line, portable, python_code
 
-_FORMATS = {".csv": "CSV", ".tsv": "TSV", ".xlsx": "Excel", ".parquet": "Parquet"}
-_OVERSAMPLERS = {"smote": "SMOTE", "borderline": "Borderline-SMOTE", "adasyn": "ADASYN"}
+_FORMATS = {
+    ".csv": "CSV",
+    ".tsv": "TSV",
+    ".xlsx": "Excel",
+    ".parquet": "Parquet",
+    ".csv.gz": "gzipped CSV",
+    ".tsv.gz": "gzipped TSV",
+}
 
 
 def show_export(view: View) -> None:
-    state, recipe, prepared = view.state, view.recipe, view.trained.prepared
     options, replay = st.columns([2, 3], gap="large")
     with options:
-        bound(
-            state, st.selectbox, "File format", state.suffix,
-            lambda suffix: setattr(state, "suffix", suffix),
-            options=list(_FORMATS), format_func=_FORMATS.get,
-        )  # fmt: skip
-        if recipe.filters:
-            choice(state, "Oversampler", "oversampler", _OVERSAMPLERS)
-            if (recipe.method, recipe.oversampler) == ("guided", "smote"):
-                bound(
-                    state, st.checkbox, "Prefer the surest rows as parents", recipe.focus != 0,
-                    lambda on: state.change(focus=None if on else 0),
-                    help="This usually ranks better. Without it, new rows spread like real ones.",
-                )  # fmt: skip
-            setting(
-                state, st.checkbox, "Keep filtered rows, but make no new rows from them",
-                "keep_filtered",
-            )  # fmt: skip
-        setting(
-            state, st.checkbox, "Add columns that say where each row came from", "provenance",
-            help="Never train on them: they give the label away.",
-        )  # fmt: skip
-        for note in prepared.notes(recipe):
-            show_text(note)
-
+        _show_options(view)
     with replay:
-        assert state.table is not None
-        recipe_name = file_name(state, "recipe", ".json")
-        download(
+        _show_replay(view)
+
+
+def _show_options(view: View) -> None:
+    state, recipe = view.state, view.recipe
+    bound(
+        state, st.selectbox, "File format", view.suffix, lambda suffix: state.change(format=suffix),
+        options=list(_FORMATS), format_func=_FORMATS.get,
+    )  # fmt: skip
+    if recipe.filters:
+        setting(
             state,
-            "Save recipe",
-            recipe_name,
-            lambda out: out.write(recipe.to_json().encode()),
-            key="recipe",
+            st.checkbox,
+            "Keep filtered rows, but make no new rows from them",
+            "keep_filtered",
         )
-        st.caption("With the recipe, this command writes the same bytes as the download:")
-        output_name = file_name(state, "augmented", state.suffix)
-        st.code(command_line(state.table.name, recipe_name, output_name), "bash", wrap_lines=True)
-        st.caption(
-            "The same settings in Python. A sampler takes no pins and sets no test rows aside."
-        )
-        st.code(python_code(state.table.name, recipe), "python")
+    setting(
+        state, st.checkbox, "Add columns that say where each row came from", "provenance",
+        help="Never train on them: they give the label away.",
+    )  # fmt: skip
+    refused = refusal(view)
+    show_augmented(view, f"Download as {_FORMATS[view.suffix]}", "export", bool(refused))
+    if refused:
+        show_error(refused)
+    st.caption("New rows are made of real rows' values. They are not anonymous.")
+    for note in view.trained.prepared.notes(recipe):
+        show_text(note)
+
+
+def _show_replay(view: View) -> None:
+    state, source = view.state, view.trained.prepared.table.name
+    recipe, output = file_name(state, "recipe", ".json"), file_name(state, "augmented", view.suffix)
+    test = file_name(state, "test", view.suffix) if view.recipe.test_share else None
+    with st.container(width=160):
+        download(
+            state, "Save recipe", recipe,
+            lambda out: out.write(view.run.saved_recipe().to_json().encode()), key="recipe",
+        )  # fmt: skip
+    st.caption("With the recipe, this command writes the same bytes as the download:")
+    st.code(command_line(source, recipe, output, test), "bash", wrap_lines=True)
+    if portable(source) != source:
+        show_text(f"First rename the file to {portable(source)}: shells read its name differently.")
+    st.caption("And so does this, in Python:")
+    st.code(python_code(source, recipe, output, test), "python", wrap_lines=True)

@@ -1,38 +1,36 @@
-"""The page's settings as a command and as Python. Users' text is quoted, so it stays text."""
+"""The recipe's run as a command and as Python. Users' text is quoted, so it stays text."""
 
-import shlex
+import re
 
-import smotecls_core
-from smotecls_core.pipeline.methods import METHODS
-from smotecls_core.pipeline.recipe import Recipe
+# Between double quotes, sh, cmd and PowerShell all take the other characters as they are.
+_UNQUOTABLE = re.compile(r"[^\w .,;()\[\]{}+=&'@#~-]")
 
 
-def command_line(source: str, recipe: str, output: str) -> str:
+def portable(name: str) -> str:
+    """The nearest file name that one command can give in every shell."""
+    return _UNQUOTABLE.sub("_", name)
+
+
+def command_line(source: str, recipe: str, output: str, test: str | None) -> str:
+    words = [
+        "smotecls resample",
+        _quoted(source),
+        "--recipe",
+        _quoted(recipe),
+        "-o",
+        _quoted(output),
+    ]
+    return " ".join(words + (["--test-output", _quoted(test)] if test else []))
+
+
+def _quoted(name: str) -> str:
+    if re.fullmatch(r"\w[\w.-]*", name):
+        return name
     # A name that starts with a dash would be read as an option.
-    source, recipe, output = (
-        f"./{n}" if n.startswith("-") else n for n in (source, recipe, output)
-    )
-    return shlex.join(["smotecls", "resample", source, "--recipe", recipe, "-o", output])
+    return f'"{"./" * name.startswith("-")}{portable(name)}"'
 
 
-def python_code(source: str, recipe: Recipe) -> str:
-    name = "SMOTECLS" if recipe.filters else METHODS[recipe.method].title
-    chosen = recipe.model_dump(mode="json", exclude_defaults=True)
-    chosen |= chosen.get("model", {})
-    chosen |= {
-        "variant": recipe.method,
-        "sampling_strategy": recipe.ratio,
-        "random_state": recipe.seed,
-    }
-    taken = getattr(smotecls_core, name)().get_params()
-    return "\n".join(
-        [
-            f"from smotecls_core import {name}, load_table",
-            "",
-            f"X, y = load_table({source!r}, target={recipe.target!r})",
-            f"sampler = {name}(",
-            *(f"    {key}={value!r}," for key, value in chosen.items() if key in taken),
-            ")",
-            "X_out, y_out = sampler.fit_resample(X, y)",
-        ]
-    )
+def python_code(source: str, recipe: str, output: str, test: str | None) -> str:
+    arguments = [repr(source), repr(output), f"recipe={recipe!r}"]
+    arguments += [f"test_output={test!r}"] if test else []
+    return f"from smotecls_core import resample_file\n\nresample_file({', '.join(arguments)})"

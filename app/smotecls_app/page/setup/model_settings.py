@@ -1,7 +1,5 @@
 """The settings that most users never open."""
 
-import math
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,11 +9,11 @@ from streamlit.delta_generator import DeltaGenerator
 from smotecls_app.page.common.charts import show_chart
 from smotecls_app.page.common.palette import BLUE, GROUP_TITLES
 from smotecls_app.page.common.state import State
-from smotecls_app.page.common.widgets import bound, choice, guarded, setting
+from smotecls_app.page.common.widgets import bound, choice, editable, setting
+from smotecls_core.errors import InputError
 from smotecls_core.filtering.prior import LAYOUTS
 from smotecls_core.filtering.settings import MAX_STEPS
 from smotecls_core.pipeline.settings import MAX_SEED
-from smotecls_core.tables.files.reading import Table
 
 _CLASSIFIERS = {
     "auto": "The method's own",
@@ -37,8 +35,8 @@ _ABLATIONS = {
 }
 
 
-def show_model_settings(state: State, table: Table) -> None:
-    left, right = st.columns(2)
+def show_model_settings(state: State) -> None:
+    left, right = st.container(width=600).columns(2)
     with left:
         setting(state, st.number_input, "Seed", "seed", min_value=0, max_value=MAX_SEED)
         setting(
@@ -47,24 +45,15 @@ def show_model_settings(state: State, table: Table) -> None:
         )  # fmt: skip
     if state.recipe.filters:
         _show_latent_settings(state, left, right)
-    elif state.recipe.method == "spvl":
-        with right:
-            _show_image_shape(state, table.cells.shape[1] - 1)
-    if state.recipe.test_share:
-        with left:
-            setting(
-                state, st.selectbox, "Split test rows off by", "group",
-                options=list(table.cells.columns), index=None, placeholder="Single rows",
-                help="Rows that share this column's value stay on one side of the split.",
-            )  # fmt: skip
     if state.trained:
-        _show_loss(state.trained.learned.losses(state.shown_class))
+        with left:
+            _show_loss(state.trained.learned.losses(state.shown_class))
 
 
 def _show_loss(losses: np.ndarray) -> None:
     steps = np.arange(len(losses))[:: 1 + len(losses) // 1000]
     curve = go.Scatter(x=steps + 1, y=losses[steps], line_color=BLUE)
-    show_chart(go.Figure(curve), "loss", "Training step", "Loss", height=240)
+    show_chart(go.Figure(curve), "loss", "Training step", "Loss", height=200)
 
 
 def _show_latent_settings(state: State, left: DeltaGenerator, right: DeltaGenerator) -> None:
@@ -100,21 +89,14 @@ def _show_prior(state: State) -> None:
     )  # fmt: skip
     if isinstance(prior, str):
         return
-    centres, key = pd.DataFrame(prior, index=GROUP_TITLES, columns=["z1", "z2"]), f"centres {prior}"
+    centres = pd.DataFrame(prior, index=GROUP_TITLES, columns=["z1", "z2"])
 
-    def move() -> None:
-        for index, edit in st.session_state[key]["edited_rows"].items():
-            centres.loc[GROUP_TITLES[int(index)], list(edit)] = list(edit.values())
-        apply(centres.to_numpy().tolist())
+    def move(row: int, axis: str, value: float) -> None:
+        moved = [list(centre) for centre in state.recipe.model.prior]
+        moved[row][centres.columns.get_loc(axis)] = value
+        try:
+            apply(moved)
+        except InputError:
+            raise InputError(f"Give {axis} as a number from -100 to 100.") from None
 
-    st.data_editor(centres, key=key, on_change=guarded(state, move), disabled=["_index"])
-
-
-def _show_image_shape(state: State, pixels: int) -> None:
-    shape, side = state.recipe.image_shape, math.isqrt(pixels)
-    bound(
-        state, st.text_input, "Image shape", "x".join(map(str, shape or ())),
-        lambda text: state.change(image_shape=text.lower().split("x") if text.strip() else None),
-        placeholder=f"{side}x{side}" if side**2 == pixels else "Not images",
-        help="Height x width, when each row holds the pixels of one image.",
-    )  # fmt: skip
+    editable(state, "centres", centres, move, disabled=["_index"])

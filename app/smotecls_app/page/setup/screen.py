@@ -1,205 +1,121 @@
 """Everything before the plot: the table, its target and roles, and the Train button."""
 
-import pandas as pd
+from concurrent.futures import wait
+
 import streamlit as st
 
 from smotecls_app.page.common.state import TRAIN, State
-from smotecls_app.page.common.widgets import (
-    bound,
-    follow,
-    guarded,
-    running,
-    setting,
-    show_error,
-    show_text,
-)
+from smotecls_app.page.common.widgets import follow, guarded, running, show_error, show_text
+from smotecls_app.page.setup import start
+from smotecls_app.page.setup.columns import show_leaks, show_links, show_roles
 from smotecls_app.page.setup.model_settings import show_model_settings
-from smotecls_app.page.setup.start import show_outline, show_start
+from smotecls_app.page.setup.task import show_method, show_split, show_target
 from smotecls_core.errors import InputError
-from smotecls_core.pipeline.recipe import DEFAULT_TEST_SHARE, Recipe
-from smotecls_core.tables.columns.features import infer_roles
-from smotecls_core.tables.columns.labels import read_labels
-from smotecls_core.tables.columns.roles import Role
-from smotecls_core.tables.files.reading import Table
-from smotecls_core.tables.text import legible
+from smotecls_core.tables.table import Table
 
-_METHODS = {"guided": "Guided (recommended)", "paper": "As in the paper", "spvl": "SPVL"}
 _PITCH = (
     "See which rows of a rare class look mislabelled, choose how many to drop, "
     "and fill the class up with synthetic rows."
 )
-_WHY_SET_ASIDE = (
-    "Synthetic rows are blends of real ones, so a test on augmented data only checks what the "
-    "model has already seen."
-)
+_QUICK_SECONDS = 0.6  # training that ends this soon goes straight to the plot
 
 
 def show_setup(state: State) -> None:
-    if TRAIN in state.jobs and (job := state.jobs[TRAIN]).outcome.done():
-        state.trained = None if job.cancelled or job.outcome.exception() else job.outcome.result()
-    if state.trained:
-        state.jobs.pop(TRAIN, None)
-    table = state.table
-    with st.container(horizontal=True, vertical_alignment="bottom", key="masthead"):
+    _collect_training(state)
+    _show_masthead(state)
+    folded = state.trained is not None and not state.settings_open
+    with st.container(key="setup"):
+        # The uploader stays mounted, so that an upload under way is not lost with the fold.
+        with st.container(horizontal=True, vertical_alignment="center", key="opener"):
+            start.show_uploader(state)
+            if not folded:
+                start.show_other_sources(state)
+        if state.table is None:
+            start.show_way_back(state)
+        if state.source is None:
+            start.show_outline()
+        elif not folded:
+            start.show_reading(state)
+            if state.table is not None:
+                _show_table(state, state.table)
+
+
+def _collect_training(state: State) -> None:
+    job = state.jobs.get(TRAIN)
+    if job is None or job.cancelled:
+        return
+    wait([job.outcome], st.session_state.pop("patience", 0))
+    if job.outcome.done() and not job.cancelled and not job.outcome.exception():
+        state.trained, state.settings_open = job.outcome.result(), False
+        state.forget(TRAIN)
+
+
+def _show_masthead(state: State) -> None:
+    def toggle() -> None:
+        state.settings_open = not state.settings_open
+
+    with st.container(horizontal=True, vertical_alignment="center", key="masthead"):
         st.title("smotecls", anchor=False, width="content")
-        if table is None:
-            show_text(_PITCH, "pitch")
+        if state.table is None:
+            show_text(state.source.name if state.source else _PITCH, "pitch")
         else:
-            rows, columns = table.cells.shape
-            show_text(f"{table.name}: {rows:,} rows, {columns:,} columns", "pitch")
-
-    # The expander folds by itself when its `expanded` changes, and keeps the uploader mounted.
-    with (
-        st.container(key="setup"),
-        st.expander("Data and settings", expanded=state.trained is None),
-    ):
-        show_start(state)
-        if table is not None:
-            _show_table(state, table)
-
-    if table is None:
-        show_outline()
-    with st.container():
-        if state.error:
-            show_error(state.error)
-            state.error = None
-        if follow(state, TRAIN):
-            st.rerun()  # it ended during this run
-        if state.unconfirmed:
-            _ask_before_moving_test_rows(state)
+            rows, columns = state.table.cells.shape
+            show_text(f"{state.table.name}: {rows:,} rows, {columns:,} columns", "pitch")
+        if state.previous and state.previous.source and (state.settings_open or not state.trained):
+            st.button(
+                "Back to the last table",
+                on_click=guarded(state, state.go_back),
+                help="With its settings, thresholds and decisions.",
+            )
+        if state.trained:
+            st.button(
+                "Data and settings",
+                key="fold",
+                icon=f":material/expand_{'less' if state.settings_open else 'more'}:",
+                on_click=toggle,
+            )
 
 
 def _show_table(state: State, table: Table) -> None:
-    choices, columns = st.columns([2, 3], gap="large")
-    with choices:
-        setting(state, st.selectbox, "Target column", "target", options=list(table.cells.columns))
-        usable = _show_classes(state, table)
-        method: str = state.recipe.method
-        methods = _METHODS | {method: _METHODS.get(method, method.upper())}
-        setting(
-            state, st.radio, "Method", "method", horizontal=True, format_func=methods.get,
-            options=list(methods),
-            help="Guided ranks rare rows by how doubtful their label is. The paper's SMOTE-CLS "
-            "ranks them by density alone. SPVL removes none, and draws new rows from a network.",
-        )  # fmt: skip
-        share = state.recipe.test_share
-        bound(
-            state, st.checkbox, "Set aside test rows first", share > 0,
-            lambda on: state.change(test_share=DEFAULT_TEST_SHARE * on),
-        )  # fmt: skip
-        st.caption(
-            f"{share or DEFAULT_TEST_SHARE:.0%} of rows, never fitted or shown. {_WHY_SET_ASIDE}"
-        )
-    with columns:
-        _show_roles(state, table)
+    try:
+        prepared, problem = state.prepared(), ""
+    except InputError as error:
+        prepared, problem = None, str(error)
+    with st.container(key="notices"):
+        if prepared:
+            show_leaks(state, prepared)
+    with st.container(key="sheet"):
+        with st.container():
+            no_classes = show_target(state, table)
+            show_method(state, prepared)
+        with st.container():
+            show_split(state, table, prepared)
+        with st.container():
+            show_roles(state, table, prepared)
+        with st.container():
+            if prepared:
+                show_links(state, prepared)
 
-    with st.container(horizontal=True):
+    def train() -> None:
+        st.session_state["patience"] = _QUICK_SECONDS
+        if not problem:
+            state.start_training()
+
+    # This bar sticks to the window's edge, so that all that follows from Train is in view.
+    with st.container(horizontal=True, vertical_alignment="center", key="actions"):
         st.button(
             "Train",
             type="primary",
-            width=160,
-            disabled=not usable or state.trained is not None or running(state, TRAIN),
-            on_click=guarded(state, state.start_training),
+            width=140,
+            disabled=bool(no_classes) or state.trained is not None or running(state, TRAIN),
+            on_click=guarded(state, train),
         )
-        with st.expander("Model settings", key="model-settings", on_change="rerun") as panel:
+        with st.popover("Model settings", key="model-settings", on_change="rerun") as panel:
             if panel.open:
-                show_model_settings(state, table)
-        with st.expander(
-            "Load a recipe", key="recipe-loader", on_change="rerun", width=300
-        ) as panel:
-            if panel.open:
-                st.file_uploader(
-                    "A recipe saved from this page or the command line",
-                    key="recipe-file",
-                    on_change=guarded(state, _load_recipe, state),
-                )
-
-
-def _show_classes(state: State, table: Table) -> bool:
-    target = state.recipe.target
-    try:
-        labels = state.memo("labels", target, lambda: read_labels(table.cells[target]))
-    except InputError as error:
-        show_error(str(error))
-        return False
-    rows = pd.Series(labels.codes[labels.codes >= 0]).value_counts()
-    counts = pd.DataFrame(
-        {
-            "Class": [labels.names[code] for code in rows.index],
-            "Rows": rows,
-            "Share": rows / rows.sum(),
-        }
-    )
-    st.dataframe(
-        counts,
-        hide_index=True,
-        height=min(178, 38 + 35 * len(counts)),
-        column_config={
-            "Rows": st.column_config.NumberColumn(format="localized"),
-            "Share": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1),
-        },
-    )
-    if rows.nunique() == 1:
-        show_error("These classes are already equal in size. Choose a target with a rarer class.")
-    return rows.nunique() > 1
-
-
-def _show_roles(state: State, table: Table) -> None:
-    recipe = state.recipe
-    cells = table.cells.drop(columns=recipe.target)
-    guessed = state.memo("roles", recipe.target, lambda: infer_roles(cells, table))
-    roles = guessed | recipe.roles
-    listing = pd.DataFrame({"Column": list(roles), "Role": [str(role) for role in roles.values()]})
-    if not recipe.test_share:  # any row might be a test row
-        first = cells.head(3).apply(legible).fillna("").T
-        listing["First values"] = [", ".join(values) for values in first.to_numpy()]
-    key = f"roles {hash((table.digest, recipe.target, tuple(recipe.roles.items())))}"
-
-    def apply() -> None:
-        for index, edit in st.session_state[key]["edited_rows"].items():
-            roles[listing["Column"][int(index)]] = edit["Role"]
-        state.change(
-            roles={name: role for name, role in roles.items() if role != guessed.get(name)}
-        )
-
-    st.html('<p class="sc-label">Column roles. Double-click one to correct it.</p>')
-    st.data_editor(
-        listing,
-        key=key,
-        on_change=guarded(state, apply),
-        hide_index=True,
-        height=min(318, 38 + 35 * len(listing)),
-        disabled=["Column", "First values"],
-        column_config={
-            "Role": st.column_config.SelectboxColumn(
-                options=[str(role) for role in Role],
-                required=True,
-                help="A carried column, such as an ID, is copied along but not learned from.",
-            )
-        },
-    )
-
-
-def _load_recipe(state: State) -> None:
-    if upload := st.session_state["recipe-file"]:
-        st.session_state["recipe-loader"] = False
-        state.load(Recipe.from_json(upload.getvalue()))
-
-
-def _dismiss() -> None:
-    State.current().unconfirmed = None
-
-
-@st.dialog("Start again with other test rows?", on_dismiss=_dismiss)
-def _ask_before_moving_test_rows(state: State) -> None:
-    st.write(
-        "Test rows must stay unseen, so changing which rows they are trains again and clears "
-        "your pins."
-    )
-    with st.container(horizontal=True):
-        if st.button("Clear pins and train again", type="primary"):
-            guarded(state, state.confirm)()
-            st.rerun()
-        if st.button("Leave as it is"):
-            _dismiss()
-            st.rerun()
+                show_model_settings(state)
+        with st.container(key="outcome"):
+            if no_classes or problem:
+                state.complaints = {k: v for k, v in state.complaints.items() if v != problem}
+                show_error(no_classes or problem)
+            elif follow(state, TRAIN):
+                st.rerun()  # it ended during this run

@@ -1,36 +1,71 @@
-"""Choosing a table."""
+"""Choosing a table, and how it is read."""
 
-import pandas as pd
 import streamlit as st
 
-from smotecls_app.page.common.state import State
-from smotecls_app.page.common.widgets import reported
-from smotecls_app.training import warm_up
-from smotecls_core import samples
-from smotecls_core.tables.files.reading import Table, read_table
+from smotecls_app.page.common.state import Source, State
+from smotecls_app.page.common.widgets import (
+    guarded,
+    show_error,
+    show_text,
+    uploader,
+)
+from smotecls_app.page.setup import opening
+from smotecls_app.visits import MAX_IDLE_SECONDS
+from smotecls_core.pipeline.recipe import Recipe
 
 
-def show_start(state: State) -> None:
-    upload, examples = st.columns([3, 2], gap="large")
-    upload.file_uploader(
-        "Drop your table here: CSV, TSV, xlsx or Parquet. It stays on this machine.",
-        key="upload",
-        on_change=reported(state, _open_upload, state),
-    )
-    with examples:
-        st.html('<p class="sc-label">Or try a sample</p>')
-        with st.container(horizontal=True):
-            st.button(
-                "Simulation with known noise",
-                on_click=reported(state, _open_simulation, state),
-                help="Two rare clusters and 50 wrong labels. A quick way to learn the sliders.",
-            )
-            st.button(
-                "Breast cancer",
-                on_click=reported(state, _open_breast_cancer, state),
-                help="Breast Cancer Wisconsin (Wolberg, Street and Mangasarian), as shipped with "
-                "scikit-learn, with a third of its malignant rows.",
-            )
+def show_uploader(state: State) -> None:
+    label = "Drop your table here: CSV, Excel, Parquet, ARFF or JSON Lines."
+    uploader(
+        state, label, "upload", lambda *file: opening.open_source(state, Source(*file)),
+        label_visibility="collapsed" if state.source else "visible",
+    )  # fmt: skip
+
+
+def show_other_sources(state: State) -> None:
+    def receive(data: bytes, _: str) -> None:
+        opening.open_recipe(state, Recipe.from_json(data))
+        st.session_state["recipe-loader"] = False
+
+    with st.container(horizontal=True, vertical_alignment="center", width="content", key="sources"):
+        with st.popover("Load a recipe", key="recipe-loader", on_change="rerun") as panel:
+            if panel.open:
+                label = "A recipe saved from this page or the command line"
+                uploader(state, label, "recipe-file", receive, width=380)
+        st.html('<p class="sc-note">Or try a sample:</p>', width="content")
+        st.button(
+            "Simulation with known noise",
+            on_click=guarded(state, opening.open_simulation, state),
+            help="Two rare clusters and 50 wrong labels. A quick way to learn the sliders.",
+        )
+        st.button(
+            "Breast cancer",
+            on_click=guarded(state, opening.open_breast_cancer, state),
+            help="Breast Cancer Wisconsin (Wolberg, Street and Mangasarian), as shipped with "
+            "scikit-learn, with a third of its malignant rows.",
+        )
+
+
+def show_way_back(state: State) -> None:
+    """What waits for a table, or what the last one replaced."""
+    if state.lost is not None:
+        gone = (
+            f"Your table is gone: smotecls was restarted, or had to free the memory. It holds a "
+            f"closed page's work for up to {MAX_IDLE_SECONDS // 3600} hours, and never on disk."
+        )
+        if state.waiting:
+            way = f"Open {state.lost} again, and your settings, thresholds and decisions return."
+        else:
+            way = "Open the file again, and load its recipe if you saved one."
+        show_error(f"{gone} {way}")
+    elif state.waiting:
+        show_text("The recipe is loaded. Now open the table to apply it to.", "verdict")
+
+
+def show_reading(state: State) -> None:
+    """How the file was read. Also when that failed, since another option may mend it."""
+    if state.table is None:
+        show_error(state.unreadable)
 
 
 def show_outline() -> None:
@@ -42,25 +77,4 @@ def show_outline() -> None:
     with st.container(key="outline"):
         for column, (title, text) in zip(st.columns(3, gap="large"), steps.items(), strict=True):
             column.markdown(f"**{title}**  \n{text}")
-
-
-def _open_upload(state: State) -> None:
-    state.close()
-    if upload := st.session_state["upload"]:
-        state.open(read_table(upload.getvalue(), upload.name))
-
-
-def _open_simulation(state: State) -> None:
-    state.close()
-    frame, truth = samples.simulation()
-    state.open(_as_file(frame, "simulation.csv"), truth == "noise")
-
-
-def _open_breast_cancer(state: State) -> None:
-    state.close()
-    warm_up().outcome.result()  # it is importing scikit-learn
-    state.open(_as_file(samples.breast_cancer(), "breast-cancer.csv"))
-
-
-def _as_file(frame: pd.DataFrame, name: str) -> Table:
-    return read_table(frame.to_csv(index=False, lineterminator="\n").encode(), name)
+        st.caption("Your table stays in the memory of the machine that runs smotecls.")

@@ -8,39 +8,34 @@ from smotecls_app.page.common import palette
 from smotecls_app.page.common.charts import plain, show_chart
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import show_error
-from smotecls_app.page.tune.screen import COLUMNS, show_controls
+from smotecls_app.page.tune.controls import beside_controls
 from smotecls_core.errors import InputError
 from smotecls_core.generative.imbalance import imbalance_factor
 from smotecls_core.pipeline.learning import Generated
-from smotecls_core.pipeline.workflow import Output
 from smotecls_core.views.generated import LATENT_ROWS, LatentPicture, image_grid
 
 
 def show_generated(view: View) -> None:
-    pictures, side = st.columns(COLUMNS, gap="medium")
-    with pictures:
+    with beside_controls(view, None):
         try:
             _show_pictures(view)
         except InputError as error:
             show_error(str(error))
-    with side:
-        show_controls(view, None)
 
 
 def _show_pictures(view: View) -> None:
     with st.spinner("Drawing new rows"):
-        resampling = view.resampling()
+        output = view.output()
+    resampling = output.resampling
     assert isinstance(view.trained.learned, Generated)
     embed, seed = view.trained.learned.model.embed, view.recipe.seed
-    picture = view.state.memo(
-        "latent", view.recipe.to_json(), lambda: LatentPicture.of(resampling, embed, seed)
-    )
-    counts = Output(view.trained.prepared, resampling).counts()
+    picture = view.state.memo("latent", view.run, lambda: LatentPicture.of(resampling, embed, seed))
+    counts = output.counts()
     for column, moment in zip(st.columns(2), ("before", "after"), strict=True):
         with column:
             factor = imbalance_factor(counts[moment].to_numpy())
             st.markdown(f"**{moment.capitalize()}** · imbalance factor {factor:.2f}")
-            show_chart(_scatter(view, picture, moment == "after"), f"latent-{moment}", height=470)
+            show_chart(_scatter(view, picture, moment == "after"), f"latent-{moment}", height=420)
     st.caption(
         f"The latent space's two main directions, for about {LATENT_ROWS:,} real rows. Open marks "
         "are new rows. The imbalance factor is 0 for equal classes, and nears 1 as one vanishes."
