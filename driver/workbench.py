@@ -112,9 +112,21 @@ class Workbench:
         self.settle()
 
     def upload(self, path):
-        self.uploader.set_input_files(path)
+        self.drop(self.uploader, path)
         self.text(f"{Path(path).name}: ").wait_for()
+
+    def drop(self, uploader, path):
+        """Gives an uploader a file, and waits until it has been taken and made way for a new one."""
+        field = uploader.element_handle()
+        field.set_input_files(path)
+        self.page.wait_for_function("(field) => !field.isConnected", arg=field)
         self.settle()
+
+    def load_recipe(self, path):
+        if not self.button("Load a recipe").count():
+            self.unfold("Data and settings")
+        self.unfold("Load a recipe")
+        self.drop(self.page.locator(".st-key-recipe-file input"), path)
 
     def train(self):
         self.button("Train").click()
@@ -130,13 +142,8 @@ class Workbench:
         self.settle()
 
     def unfold(self, title):
-        """Opens a panel. While it grows, a click inside it can miss."""
         self.text(title).click()
         self.settle()
-        self.page.wait_for_function(
-            """() => [...document.querySelectorAll("details")]
-                .every((panel) => !panel.getAnimations().length)"""
-        )
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label)

@@ -48,6 +48,7 @@ def training_key(table: Table, recipe: Recipe) -> Hashable:
 
 
 def train(prepared: Prepared, recipe: Recipe, progress: Progress) -> Trained:
+    from smotecls_core.pipeline.learning import Filtered
     from smotecls_core.pipeline.run import Run
 
     key = training_key(prepared.table, recipe)
@@ -57,7 +58,10 @@ def train(prepared: Prepared, recipe: Recipe, progress: Progress) -> Trained:
     prepared = prepared.corrected(recipe)
     if not smaller_classes(prepared.dataset.sizes):
         raise InputError(BALANCED)
-    trained = Trained(key, prepared, Run.train(prepared, recipe, progress).learned)
+    learned = Run.train(prepared, recipe, progress.part(0, 0.5 if recipe.filters else 1)).learned
+    if isinstance(learned, Filtered):  # the first class on screen; the others are drawn when chosen
+        next(iter(learned.inspections.values())).picture(progress.part(0.5, 1))
+    trained = Trained(key, prepared, learned)
     if _room_taken(trained) <= CACHE_BYTES:
         with _lock:
             _cache[key] = trained
@@ -72,8 +76,9 @@ def warm_up() -> Job:
     """
 
     def load(_: Progress) -> None:
-        for module in ("smotecls_app.page.results", "smotecls_core.filtering.vae"):
+        for module in ("smotecls_app.page.results", "smotecls_core.filtering.layout"):
             import_module(module)
+        import_module("smotecls_core.numerics.boosting").load_xgboost()
         # Later collections then skip the libraries' objects, and are quick enough to run often.
         gc.freeze()
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
+from smotecls_core.numerics.threads import one_openmp_thread
 from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.tables.columns.features import Features
 
@@ -55,7 +56,7 @@ class Sample:
 def project(matrix: np.ndarray, projection: Projection, seed: int) -> np.ndarray:
     """Rows × 2."""
     size = min(2 if projection == "PCA" else _REDUCED_COLUMNS, *matrix.shape)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), one_openmp_thread():
         points = PCA(size, random_state=seed).fit_transform(matrix)
         points = np.pad(points, ((0, 0), (0, max(0, 2 - size))))
         if projection == "t-SNE":

@@ -39,12 +39,12 @@ class LatentPicture:
         return cls(project(latent, "PCA", seed), codes, np.arange(len(codes)) >= len(real))
 
 
-def image_grid(resampling: Resampling, shape: tuple[int, ...]) -> np.ndarray:
-    """One picture with values from 0 to 1, holding a line of new images per class."""
+def image_lines(resampling: Resampling, shape: tuple[int, ...]) -> dict[int, np.ndarray]:
+    """For each class code, a line of its new images as one picture, with values from 0 to 1."""
     codes = resampling.new_codes
+    shown = np.unique(codes)[:_IMAGES_DOWN].tolist()
     lines = [
-        np.resize(np.flatnonzero(codes == code)[:_IMAGES_ACROSS], _IMAGES_ACROSS)
-        for code in np.unique(codes)[:_IMAGES_DOWN]
+        np.resize(np.flatnonzero(codes == code)[:_IMAGES_ACROSS], _IMAGES_ACROSS) for code in shown
     ]
     rows = resampling.new.take(np.concatenate(lines))
     columns = [name for name, role in rows.roles.items() if role != Role.CARRIED]
@@ -55,4 +55,5 @@ def image_grid(resampling: Resampling, shape: tuple[int, ...]) -> np.ndarray:
     grid = grid.reshape(len(lines) * height, _IMAGES_ACROSS * width, -1)
     zoom = math.ceil(_IMAGE_PIXELS / width)
     grid = grid.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    return grid if grid.shape[2] == 3 else grid.mean(axis=2)
+    grid = grid if grid.shape[2] == 3 else grid.mean(axis=2)
+    return dict(zip(shown, np.split(grid, len(shown)), strict=True))

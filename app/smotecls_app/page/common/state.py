@@ -156,7 +156,7 @@ class State:
                 return str(error)
 
         key = recipe.model_dump_json(include={*Recipe.PREPARED_WITH, "seed"})
-        if isinstance(prepared := self.memo("prepared", key, attempt), str):
+        if isinstance(prepared := self.memo("prepared", (table, key), attempt), str):
             raise InputError(prepared)
         return prepared
 
@@ -198,10 +198,11 @@ class State:
         return True
 
     def memo(self, name: str, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """The last value under this name, computed again only when `key` changes."""
-        # A run that was overtaken by an upload stores its value where nobody looks any more.
-        memos = self._memos
-        known = memos.get(name)
+        """The last value under this name, computed again only when `key` changes.
+
+        The key must name the table too: a run that an upload has overtaken may still get here.
+        """
+        known = self._memos.get(name)
         if known is None or known[0] != key:
-            known = memos[name] = (key, compute())
+            known = self._memos[name] = (key, compute())
         return known[1]

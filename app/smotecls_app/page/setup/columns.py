@@ -13,16 +13,16 @@ from smotecls_core.tables.text import legible
 
 
 def show_roles(state: State, table: Table, prepared: Prepared | None) -> None:
-    recipe = state.recipe
+    recipe, key = state.recipe, (table, state.recipe.target)
     cells = table.cells.drop(columns=recipe.target)
     if prepared:
         roles = prepared.dataset.features.roles
     else:
-        roles = state.memo("roles", recipe.target, lambda: infer_roles(cells, table)) | recipe.roles
+        roles = state.memo("roles", key, lambda: infer_roles(cells, table)) | recipe.roles
     names = list(cells.columns)
     listing = pd.DataFrame({"Column": names, "Role": [str(roles[name]) for name in names]})
     if not recipe.test_share:  # any row might be a test row
-        first = state.memo("first", recipe.target, lambda: cells.head(3).apply(legible).fillna(""))
+        first = state.memo("first", key, lambda: cells.head(3).apply(legible).fillna(""))
         listing["First values"] = [", ".join(values) for values in first.T.to_numpy()]
 
     show_text("Column roles. Double-click one to correct it.", "label")

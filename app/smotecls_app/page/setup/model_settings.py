@@ -58,10 +58,11 @@ def _show_loss(losses: np.ndarray) -> None:
 
 def _show_latent_settings(state: State, left: DeltaGenerator, right: DeltaGenerator) -> None:
     with left:
-        setting(
-            state, st.number_input, "Neighbours", "n_neighbors", min_value=1, max_value=100,
-            help="How many rows, itself included, vote on whether a row is hard.",
-        )  # fmt: skip
+        if state.recipe.method == "paper":
+            setting(
+                state, st.number_input, "Neighbours", "n_neighbors", min_value=1, max_value=100,
+                help="How many rows, itself included, vote on whether a row is hard.",
+            )  # fmt: skip
         setting(
             state, st.number_input, "β", "beta", min_value=0.0, max_value=1000.0, step=0.05,
             value=None, placeholder="Automatic",

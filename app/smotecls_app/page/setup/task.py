@@ -22,7 +22,7 @@ def show_target(state: State, table: Table) -> str:
     target = state.recipe.target
     setting(state, st.selectbox, "Target column", "target", options=list(table.cells.columns))
     try:
-        labels = state.memo("labels", target, lambda: read_labels(table.cells[target]))
+        labels = state.memo("labels", (table, target), lambda: read_labels(table.cells[target]))
     except InputError as error:
         return str(error)
     rows = pd.Series(labels.codes[labels.codes >= 0]).value_counts()

@@ -7,12 +7,12 @@ import streamlit as st
 from smotecls_app.page.common import palette
 from smotecls_app.page.common.charts import plain, show_chart
 from smotecls_app.page.common.view import View
-from smotecls_app.page.common.widgets import show_error
+from smotecls_app.page.common.widgets import show_error, show_text
 from smotecls_app.page.tune.controls import beside_controls
 from smotecls_core.errors import InputError
 from smotecls_core.generative.imbalance import imbalance_factor
 from smotecls_core.pipeline.learning import Generated
-from smotecls_core.views.generated import LATENT_ROWS, LatentPicture, image_grid
+from smotecls_core.views.generated import LATENT_ROWS, LatentPicture, image_lines
 
 
 def show_generated(view: View) -> None:
@@ -41,8 +41,12 @@ def _show_pictures(view: View) -> None:
         "are new rows. The imbalance factor is 0 for equal classes, and nears 1 as one vanishes."
     )
     if view.recipe.image_shape and len(resampling.weight):
-        st.markdown("**Generated images**, a line per class")
-        st.image(image_grid(resampling, view.recipe.image_shape))
+        st.markdown("**Generated images**")
+        for code, line in image_lines(resampling, view.recipe.image_shape).items():
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                with st.container(width=110):
+                    show_text(f"Class {view.dataset.classes[code]}")
+                st.image(line)
 
 
 def _scatter(view: View, picture: LatentPicture, with_new: bool) -> go.Figure:
