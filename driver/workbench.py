@@ -116,7 +116,7 @@ class Workbench:
         self.text(f"{Path(path).name}: ").wait_for()
 
     def drop(self, uploader, path):
-        """Gives an uploader a file, and waits until it has been taken and made way for a new one."""
+        """Gives an uploader a file, and waits until it has made way for an empty one."""
         field = uploader.element_handle()
         field.set_input_files(path)
         self.page.wait_for_function("(field) => !field.isConnected", arg=field)

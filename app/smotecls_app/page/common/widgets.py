@@ -57,6 +57,9 @@ def guarded(
     return callback
 
 
+reported = guarded  # OLD
+
+
 def bound(
     state: State,
     widget: Callable[..., Any],

@@ -10,7 +10,7 @@ from smotecls_core.filtering.selection import MIN_PARENTS
 from smotecls_core.tables.files.workbooks import check_fits_excel
 
 
-def show_downloads(view: View, refused: bool) -> None:
+def show_downloads(view: View, refused: bool = False) -> None:
     state, prepared, suffix = view.state, view.trained.prepared, view.suffix
     has_test = len(prepared.test_positions) > 0
     label = f"Download augmented {'training rows' if has_test else 'table'}"

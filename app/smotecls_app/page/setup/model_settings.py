@@ -36,7 +36,7 @@ _ABLATIONS = {
 
 
 def show_model_settings(state: State) -> None:
-    left, right = st.container(width=600).columns(2)
+    left, right = st.columns(2)
     with left:
         setting(state, st.number_input, "Seed", "seed", min_value=0, max_value=MAX_SEED)
         setting(
