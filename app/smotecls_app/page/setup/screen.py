@@ -110,11 +110,11 @@ def _show_table(state: State, table: Table) -> None:
             disabled=bool(no_classes) or state.trained is not None or running(state, TRAIN),
             on_click=guarded(state, train),
         )
-        with st.popover("Model settings", key="model-settings", on_change="rerun") as panel:
-            # A set size, so that it knows to open upward before its content is there.
-            with st.container(width=620, height=420, border=False):
-                if panel.open:
-                    show_model_settings(state)
+        panel = st.popover("Model settings", key="model-settings", on_change="rerun")
+        # A set size, so that it knows to open upward before its content is there.
+        with panel.container(width=620, height=420, border=False):
+            if panel.open:
+                show_model_settings(state)
         with st.container(key="outcome"):
             if no_classes or problem:
                 state.complaints = {k: v for k, v in state.complaints.items() if v != problem}
