@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from smotecls_core.samplers.scoring import threshold_map as threshold_map
     from smotecls_core.samplers.smotecls import SMOTECLS as SMOTECLS
     from smotecls_core.samplers.spvl_classifier import SPVLClassifier as SPVLClassifier
+    from smotecls_core.samplers.suspects import apply_decisions as apply_decisions
+    from smotecls_core.samplers.suspects import find_suspects as find_suspects
 
 # Loaded on first use: the command's help and the upload screen must not wait for torch.
 _HOMES = {
@@ -30,7 +32,9 @@ _HOMES = {
     "SMOTECLS": "samplers.smotecls",
     "SPVL": "samplers.generative",
     "SPVLClassifier": "samplers.spvl_classifier",
+    "apply_decisions": "samplers.suspects",
     "compare": "samplers.scoring",
+    "find_suspects": "samplers.suspects",
     "load_table": "pipeline.files",
     "resample_file": "pipeline.files",
     "threshold_map": "samplers.scoring",

@@ -89,7 +89,7 @@ def check_parents(dataset: Dataset, selection: Selection) -> None:
         if count < min(MIN_PARENTS, size):
             raise InputError(
                 f"Class {name!r} keeps {count} of its {size} rows, and oversampling needs "
-                f"{MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or unpin dropped rows."
+                f"{MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or drop fewer rows."
             )
 
 

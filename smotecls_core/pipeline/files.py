@@ -10,10 +10,10 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from smotecls_core.errors import InputError
+from smotecls_core.pipeline.handover import open_sheet, with_answers
 from smotecls_core.pipeline.prepared import Prepared
 from smotecls_core.pipeline.recipe import DEFAULT_TEST_SHARE, Recipe
 from smotecls_core.progress import SILENT, Progress
-from smotecls_core.review.answers import read_answers
 from smotecls_core.tables.columns.labels import guess_target
 from smotecls_core.tables.files.disk import check_outputs, read_bytes, write_all
 from smotecls_core.tables.files.reading import Table, find_column, read_table
@@ -58,16 +58,6 @@ def load_table(
     return cells.drop(columns=recipe.target), cells[recipe.target]
 
 
-def read_sheet(data: bytes, name: str) -> Table:
-    return read_table(data, name)
-
-
-def with_answers(prepared: Prepared, recipe: Recipe, sheet: Table | pd.DataFrame) -> Recipe:
-    """The recipe with a review sheet's decisions on top. Training uses its corrected labels."""
-    fates = read_answers(sheet, prepared.ledger)
-    return recipe.replace(decisions=prepared.ledger.decide(recipe.decisions, fates, learned=True))
-
-
 def resample_file(
     source: FileName,
     output: FileName,
@@ -105,11 +95,8 @@ def resample_file(
     table, recipe = open_table(source, recipe.replace(format=suffixes[output]))
     prepared, notes = Prepared.of(table, recipe), []
     if decisions is not None:
-        sheet = read_sheet(read_bytes(sheet_file), sheet_file.name) if sheet_file else decisions
-        recipe = with_answers(prepared, recipe, sheet)
-        prepared = prepared.corrected(recipe)
-        if not recipe.decisions:
-            notes.append("The sheet's decision column is empty.")
+        recipe, note = with_answers(prepared, recipe, open_sheet(decisions))
+        prepared, notes = prepared.corrected(recipe), [note]
 
     # Imported only now, so that bad input is refused before the libraries have loaded.
     from smotecls_core.pipeline.run import Run

@@ -111,8 +111,15 @@ class Prepared:
             return None
         return self.table.cells[find_column(self.table, column)].iloc[self.dataset.positions]
 
-    def pins(self, recipe: Recipe):  # type: ignore  # noqa # OLD
-        return Decided.of(self.dataset, self.ledger, self.ledger.standing(recipe.decisions)).pins
+    @property
+    def writer(self):  # type: ignore  # noqa # OLD
+        from types import SimpleNamespace
+
+        def write_sheet(frame, suffix, out, **_):  # type: ignore  # noqa
+            form = replace(self.table.file_format, header=tuple(frame.columns))
+            write_table(replace(self.table, file_format=form), [frame], suffix, out)
+
+        return SimpleNamespace(write_sheet=write_sheet)
 
     def notes(self, recipe: Recipe) -> list[str]:
         """What a user should know about the output, a sentence each."""

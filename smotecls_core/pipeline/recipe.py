@@ -75,13 +75,3 @@ class Recipe(Reading, Settings):
                 f"1 to {VERSION}. Upgrade smotecls."
             )
         return cls.of(**migrated(values))
-
-    def replace(self, pins=None, **changes):  # type: ignore  # noqa # OLD
-        return super().replace(**changes)
-
-    @property
-    def pins(self) -> None:  # OLD
-        return None
-
-
-from smotecls_core.pipeline.migrations import _PinnedRows as PinnedRows  # noqa

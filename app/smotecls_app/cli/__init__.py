@@ -8,6 +8,8 @@ import typer
 
 from smotecls_app.cli.compare import compare
 from smotecls_app.cli.resample import resample
+from smotecls_app.cli.roles import roles
+from smotecls_app.cli.suspects import suspects
 from smotecls_app.cli.terminal import complain
 from smotecls_core.errors import InputError
 
@@ -40,7 +42,9 @@ def app(
 
 
 cli.command()(resample)
+cli.command()(suspects)
 cli.command()(compare)
+cli.command()(roles)
 
 
 def main() -> None:

@@ -10,7 +10,9 @@ const legendEntry = (name, meta, style) => ({
 const outlined = (symbol, color) => ({ marker: { symbol, color, size: 10, line: { width: 1.4, color } } });
 
 export function traces(scene, colours) {
-  const groups = scene.groups.flatMap(({ title, colour, symbol, rows, surface }, index) => {
+  const groups = scene.groups.flatMap(({ title, colour: own, symbol, rows, surface }, index) => {
+    if (!title) return [];
+    const colour = scene.paint ? REMOVED_COLOUR : own;
     const legendgroup = `group ${index}`;
     const marker = { color: colour, symbol, size: 9 };
     const entry = legendEntry(`${title} (${count(rows)})`, index, { marker, legendgroup });
@@ -30,7 +32,10 @@ export function traces(scene, colours) {
     legendEntry("Filtered out", "removed", outlined("x-thin", REMOVED_COLOUR)),
     legendEntry("Threshold", "threshold", { mode: "lines", line: { color: colours.text, width: 2.5 } }),
     legendEntry("Prior centre", "centres", { x, y, hoverinfo: "none", ...outlined("cross-thin", colours.text) }),
-    legendEntry("Pinned", "pinned", outlined("square-open", colours.text)),
+    legendEntry("Decided", "decided", outlined("square-open", colours.text)),
+    ...(scene.paint?.legend ?? []).flatMap(({ title, colour, drawn }, index) =>
+      drawn ? [legendEntry(title, `shade ${index}`, { legend: "legend2", marker: { color: colour, size: 11 } })] : [],
+    ),
     ...(scene.trueNoise.length ? [legendEntry("True noise", "noise", outlined("circle-open", colours.text))] : []),
   ];
 }
@@ -48,6 +53,10 @@ export function layout(scene, colours, ranges) {
     plot_bgcolor: "rgba(0, 0, 0, 0)",
     font: { color: colours.text, family: colours.font, size: 13 },
     legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal", itemdoubleclick: false },
+    legend2: {
+      title: { text: scene.paint?.title }, orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom",
+      itemdoubleclick: false,
+    },
     modebar: { orientation: "v", bgcolor: "rgba(0, 0, 0, 0)", color: REMOVED_COLOUR, activecolor: colours.text },
     dragmode: "pan",
     hovermode: false,

@@ -1,37 +1,32 @@
 // The latent plot: Plotly's figure over the canvases of rows, with hover, picking and export.
 
 import { fullRanges, layout, traces } from "./figure.js";
-import { element, live } from "./live.js";
+import { element, live, token } from "./live.js";
+import { pack } from "./marked.js";
+import { areaOf, inArea, Plotly, rangesOf } from "./plotly.js";
 import { Rows } from "./rows.js";
-
-// Streamlit may put a Plotly of its own on the window later, so we hold on to ours.
-const Plotly = await new Promise((resolve) => {
-  const script = element("script", "", document.head);
-  script.onload = () => resolve(window.Plotly);
-  script.src = new URL("plotly.min.js", import.meta.url);
-});
 
 let shown = null;
 
-export function show({ parentElement, data, setTriggerValue }) {
+export function show({ parentElement, data, setStateValue }) {
   const style = getComputedStyle(parentElement);
   const [text, background, font] = ["text-color", "background-color", "font"].map((name) =>
     style.getPropertyValue(`--st-${name}`).trim(),
   );
   const sameScene = shown?.scene.id === data.id && shown.root.parentNode === parentElement;
-  if (!sameScene || shown.colours.text !== text) {
-    const ranges = sameScene ? shown.ranges() : null;
+  if (!sameScene || shown.colours.text !== text || shown.scene.colouring !== data.colouring) {
+    const ranges = sameScene ? rangesOf(shown.graph) : null;
     shown?.remove();
     shown = new LatentPlot(parentElement, data, { text, background, font }, ranges);
   }
-  shown.pick = (numbers) => setTriggerValue("picked", { numbers });
+  shown.send = (picked) => setStateValue("picked", picked);
 }
 
 class LatentPlot {
   constructor(parent, scene, colours, ranges) {
     Object.assign(this, { scene, colours });
     this.root = element("div", "sc-plot", parent);
-    Object.assign(this.root, { role: "group", ariaLabel: "Latent plot. The Suspects table lists its rare rows." });
+    Object.assign(this.root, { role: "group", ariaLabel: "Latent plot. The Suspects table lists its rows." });
     this.canvases = ["sc-common", "sc-rare"].map((name) => element("canvas", name, this.root));
     this.graph = element("div", "sc-graph", this.root);
     this.tip = Object.assign(element("div", "sc-tip", this.root), { hidden: true });
@@ -70,32 +65,34 @@ class LatentPlot {
     root.onpointermove = (event) => this.hover(event);
     root.onpointerleave = () => (this.tip.hidden = true);
     root.onclick = (event) => {
-      if (!event.target.matches(".nsewdrag")) return;
+      if (!inArea(event)) return;
       const row = this.rowAt(event);
-      this.pick(row >= 0 && row < rows.rare ? [rows.number[row]] : []);
+      this.pick(row < 0 ? [] : [row]);
     };
     this.resizes = new ResizeObserver(() => root.offsetWidth && Plotly.Plots.resize(graph));
     this.resizes.observe(root);
     this.place();
   }
 
-  ranges() {
-    const { xaxis, yaxis } = this.graph._fullLayout;
-    return [xaxis.range, yaxis.range];
+  /** Also says which half the rows lie in, so that their card can stand on the other. */
+  pick(picked) {
+    const { left, size, x } = this.rows;
+    const right = picked.reduce((sum, row) => sum + left[row], 0) > (picked.length * size[0]) / 2;
+    this.send({ id: token(), scene: this.scene.id, bits: pack(picked, x.length), right });
   }
 
   /** Lays the canvases under Plotly's plot area, and draws the rows for its current view. */
   place() {
-    const { l, t, w, h } = (this.area = this.graph._fullLayout._size);
+    const { l, t, w, h } = (this.area = areaOf(this.graph));
     const hidden = this.graph.data.filter((trace) => trace.visible === "legendonly").map((trace) => trace.meta);
-    const view = JSON.stringify([this.ranges(), l, t, w, h, hidden]);
+    const view = JSON.stringify([rangesOf(this.graph), l, t, w, h, hidden]);
     if (view === this.view) return;
     this.view = view;
     for (const { style } of this.canvases) {
       Object.assign(style, { left: `${l}px`, top: `${t}px`, width: `${w}px`, height: `${h}px` });
     }
     this.rows.hidden = new Set(hidden);
-    this.rows.setView(this.ranges(), w, h);
+    this.rows.setView(rangesOf(this.graph), w, h);
     this.rows.draw(live.state);
   }
 
@@ -109,12 +106,14 @@ class LatentPlot {
   }
 
   hover(event) {
-    const row = event.target.matches(".nsewdrag") && !event.buttons ? this.rowAt(event) : -1;
+    const row = inArea(event) && !event.buttons ? this.rowAt(event) : -1;
     this.tip.hidden = row < 0;
     if (row < 0) return;
-    const { left, top } = this.root.getBoundingClientRect();
+    const { left, top, width, height } = this.root.getBoundingClientRect();
     this.tip.textContent = this.rows.describe(row);
-    this.tip.style.translate = `${event.clientX - left + 14}px ${event.clientY - top + 14}px`;
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    const beside = (at, room) => (at > room / 2 ? `calc(${at - 14}px - 100%)` : `${at + 14}px`);
+    this.tip.style.translate = `${beside(x, width)} ${beside(y, height)}`;
   }
 
   async savePicture() {

@@ -1,11 +1,14 @@
-// Draws the rows on two canvases: common rows when the view changes, rare rows on every move.
+// Draws the rows on two canvases: rare rows on every move of a slider, and the rest when they change.
 
 import { traceContour } from "./contour.js";
+import { count } from "./live.js";
+import { marked } from "./marked.js";
 import { Layer, sprite } from "./marks.js";
 
 export const REMOVED_COLOUR = "#8A8F98";
-const PINNED_KEEP = 1;
-const PINNED_DROP = 2;
+const KEPT = 1;
+const DROPPED = 2;
+const UNMARKED = { selected: [], kept: [], dropped: [] };
 
 export class Rows {
   constructor(scene, canvases, textColour) {
@@ -14,11 +17,15 @@ export class Rows {
       this[name] = scene.points.getChild(name).toArray();
     }
     this.rare = scene.pools[0].rows + scene.pools[1].rows; // the rare rows come first
+    this.firstHard = scene.pools[0].rows;
     this.surfaces = [0, 1].map((pool) => scene[`surface${pool}`]?.getChild("log").toArray());
     [this.fixed, this.moving] = canvases.map((canvas) => new Layer(canvas));
     this.left = new Float32Array(this.x.length);
     this.top = new Float32Array(this.x.length);
-    this.pins = new Uint8Array(this.rare);
+    this.decisions = new Uint8Array(this.x.length);
+    // A row's look is its group's shape in its shade's colour.
+    const shades = scene.shades?.getChild("shade").toArray();
+    this.look = Uint8Array.from(this.group, (group, row) => 4 * (shades?.[row] ?? 0) + group);
     this.hidden = new Set();
     this.textColour = textColour;
   }
@@ -29,66 +36,87 @@ export class Rows {
     this.size = [width, height].map((length) => Math.max(1, Math.round(length * this.scale)));
     this.toLeft = (x) => ((x - x0) / (x1 - x0)) * this.size[0];
     this.toTop = (y) => ((y1 - y) / (y1 - y0)) * this.size[1];
-    const { x, y, left, top, group, fixed } = this;
+    const { x, y, left, top } = this;
     for (let row = 0; row < x.length; row++) {
       left[row] = this.toLeft(x[row]);
       top[row] = this.toTop(y[row]);
     }
     this.makeSprites();
-    fixed.begin(...this.size);
-    for (let row = this.rare; row < x.length; row++) {
-      if (!this.hidden.has(group[row])) fixed.stamp(this.sprites[group[row]], left[row], top[row]);
-    }
-    fixed.end();
+    this.drawn = null;
   }
 
+  radius(rows, most) {
+    return this.scale * Math.max(1.1, Math.min(most, 150 / Math.sqrt(rows)));
+  }
+
+  /** A look that the legend hides has no sprite. */
   makeSprites() {
-    const radius = (rows, most) => this.scale * Math.max(1.1, Math.min(most, 150 / Math.sqrt(rows)));
-    const rare = radius(this.rare, 4.2);
-    this.sprites = this.scene.groups.map(({ symbol, colour, rows }, index) =>
-      index < 2
-        ? sprite(symbol, colour, radius(rows, index ? 3.2 : 2.6), rows > 20000 ? 0.2 : 0.55)
-        : sprite(symbol, colour, rare, 0.9),
+    const { groups, paint } = this.scene;
+    const rare = this.radius(this.rare, 4.2);
+    this.sprites = (paint?.legend ?? [null]).flatMap((shade, at) =>
+      groups.map(({ symbol, colour, rows }, index) => {
+        if (this.hidden.has(index) || this.hidden.has(`shade ${at}`)) return null;
+        if (index >= 2) return sprite(symbol, shade?.colour ?? colour, rare, 0.9);
+        const opacity = (rows > 20000 ? 0.2 : 0.55) + (shade ? 0.2 : 0);
+        return sprite(symbol, shade?.colour ?? colour, this.radius(rows, index ? 3.2 : 2.6), opacity);
+      }),
     );
-    this.cross = sprite("x-thin-open", REMOVED_COLOUR, Math.max(rare, 2 * this.scale));
+    const cross = sprite("x-thin-open", REMOVED_COLOUR, Math.max(rare, 2 * this.scale));
+    this.cross = this.hidden.has("removed") ? null : cross;
     this.ring = sprite("circle-open", this.textColour, 7 * this.scale, 0.5);
-    this.frame = sprite("square-open", this.textColour, 8 * this.scale);
-    this.halo = sprite("circle", "#E69F00", 9 * this.scale, 0.5);
   }
 
   isRemoved(row) {
-    if (this.pins[row] || !this.state) return this.pins[row] === PINNED_DROP;
-    const first = this.scene.pools[0].rows;
-    const { pools } = this.state;
-    return row < first ? row >= pools[0].cutoff : row - first >= pools[1].cutoff;
+    if (this.decisions[row] || row >= this.rare) return this.decisions[row] === DROPPED;
+    return row < this.firstHard ? row >= this.cutoffs[0] : row - this.firstHard >= this.cutoffs[1];
   }
 
-  isShown(row) {
-    if (row < this.rare && this.isRemoved(row)) return !this.hidden.has("removed");
-    return !this.hidden.has(this.group[row]);
+  spriteOf(row) {
+    return this.isRemoved(row) ? this.cross : this.sprites[this.look[row]];
+  }
+
+  stamp(layer, rows, mark) {
+    for (const row of rows) if (this.spriteOf(row)) layer.stamp(mark, this.left[row], this.top[row]);
   }
 
   draw(state) {
-    this.state = state?.scene === this.scene.id ? state : null;
-    const { pinnedKeep = [], pinnedDrop = [], selected = [], pools = [] } = this.state ?? {};
-    this.pins.fill(0);
-    for (const row of pinnedKeep) this.pins[row] = PINNED_KEEP;
-    for (const row of pinnedDrop) this.pins[row] = PINNED_DROP;
+    const pools = state?.scene === this.scene.id ? state.pools : [];
+    this.cutoffs = [0, 1].map((index) => pools[index]?.cutoff ?? Infinity);
+    const marks = marked.scene === this.scene.id ? marked : UNMARKED;
+    if (this.drawn !== marks.selected) this.drawFixed(marks);
 
-    const { moving, left, top, group } = this;
-    const decorate = (rows, mark) => {
-      for (const row of rows) if (this.isShown(row)) moving.stamp(mark, left[row], top[row]);
-    };
+    const { moving, left, top } = this;
     moving.begin(...this.size);
-    decorate(selected, this.halo);
     for (let row = this.rare - 1; row >= 0; row--) {
-      if (!this.isShown(row)) continue;
-      moving.stamp(this.isRemoved(row) ? this.cross : this.sprites[group[row]], left[row], top[row]);
+      const mark = this.spriteOf(row);
+      if (mark) moving.stamp(mark, left[row], top[row]);
     }
-    if (!this.hidden.has("noise")) decorate(this.scene.trueNoise, this.ring);
-    if (!this.hidden.has("pinned")) decorate([...pinnedKeep, ...pinnedDrop], this.frame);
+    if (!this.hidden.has("noise")) this.stamp(moving, this.scene.trueNoise, this.ring);
     moving.end();
     if (!this.hidden.has("threshold")) pools.forEach((pool, index) => this.drawThreshold(pool, index));
+  }
+
+  drawFixed({ selected, kept, dropped }) {
+    const { fixed, left, top, decisions } = this;
+    this.drawn = selected;
+    decisions.fill(0);
+    for (const row of kept) decisions[row] = KEPT;
+    for (const row of dropped) decisions[row] = DROPPED;
+
+    fixed.begin(...this.size);
+    for (let row = this.rare; row < left.length; row++) {
+      const mark = this.spriteOf(row);
+      if (mark) fixed.stamp(mark, left[row], top[row]);
+    }
+    // Not by colour alone, since any colour may be a shade.
+    const radius = this.radius(selected.length / 4, 9);
+    this.stamp(fixed, selected, sprite("circle", "#E69F00", radius, 0.45));
+    if (selected.length < 100) this.stamp(fixed, selected, sprite("circle-open", this.textColour, radius + 1));
+    if (!this.hidden.has("decided")) {
+      const decided = [...kept, ...dropped];
+      this.stamp(fixed, decided, sprite("square-open", this.textColour, this.radius(decided.length / 4, 8)));
+    }
+    fixed.end();
   }
 
   drawThreshold({ cutoff, level }, index) {
@@ -101,32 +129,37 @@ export class Rows {
     context.stroke();
   }
 
-  /** The shown row within reach of a point in CSS pixels, or -1. Rare rows come before others. */
+  /** The shown row nearest to a point in CSS pixels, or -1 if none is within reach. */
   nearest(x, y) {
     let best = -1;
     let reach = (9 * this.scale) ** 2;
-    for (let row = 0; row < this.x.length && !(row === this.rare && best >= 0); row++) {
+    for (let row = 0; row < this.x.length; row++) {
       const distance = (this.left[row] - x * this.scale) ** 2 + (this.top[row] - y * this.scale) ** 2;
-      if (distance < reach && this.isShown(row)) [best, reach] = [row, distance];
+      if (distance < reach && this.spriteOf(row)) [best, reach] = [row, distance];
     }
     return best;
   }
 
-  /** The numbers of the shown rare rows inside a polygon in axis units. */
+  /** The shown rows inside a polygon in axis units. */
   within(xs, ys) {
-    const path = new Path2D();
-    xs.forEach((x, index) => path.lineTo(this.toLeft(x), this.toTop(ys[index])));
-    const { context } = this.moving;
-    const inside = (row) => this.isShown(row) && context.isPointInPath(path, this.left[row], this.top[row]);
-    return [...this.number.subarray(0, this.rare)].filter((_, row) => inside(row));
+    const mask = new OffscreenCanvas(...this.size).getContext("2d", { willReadFrequently: true });
+    xs.forEach((x, index) => mask.lineTo(this.toLeft(x), this.toTop(ys[index])));
+    mask.fill("evenodd");
+    const [width, height] = this.size;
+    const { data } = mask.getImageData(0, 0, width, height);
+    return [...this.x.keys()].filter((row) => {
+      const [x, y] = [Math.floor(this.left[row]), Math.floor(this.top[row])];
+      return x >= 0 && x < width && data[4 * (y * width + x) + 3] > 127 && this.spriteOf(row);
+    });
   }
 
   describe(row) {
-    const lines = [`Row ${this.number[row]}`, this.scene.groups[this.group[row]].title];
-    lines.push(`Doubt ${this.score[row].toFixed(2)}`);
-    if (row < this.rare) {
-      lines.push((this.isRemoved(row) ? "Filtered out" : "Kept") + (this.pins[row] ? " (pinned)" : ""));
-    }
-    return lines.join("\n");
+    const { groups, cellNames, cells } = this.scene;
+    const fate = this.isRemoved(row) ? "Filtered out" : "Kept";
+    return [
+      `Row ${count(this.number[row])} · ${groups[this.group[row]].title}`,
+      ...cellNames.map((name, at) => `${name}: ${cells.getChild(`${at}`).get(row)}`),
+      `Doubt ${this.score[row].toFixed(2)} · ${[fate, "Kept by you", "Dropped by you"][this.decisions[row]]}`,
+    ].join("\n");
   }
 }

@@ -1,137 +1,147 @@
-"""The rare rows, most doubtful first: why each is doubted, and the buttons that overrule it."""
+"""The list of suspects, with the sheet that takes it to someone else and back."""
+
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from smotecls_app.page.common.palette import GROUP_TITLES
+from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.state import State
 from smotecls_app.page.common.view import View
-from smotecls_app.page.common.widgets import bound, guarded, show_text
-from smotecls_core.review.reasons import contrary_columns, neighbours
+from smotecls_app.page.common.widgets import bound, guarded, remembered, show_text, uploader
+from smotecls_app.page.suspects.card import show_card
+from smotecls_app.page.suspects.desk import KIND, KINDS, Desk, perform
+from smotecls_app.page.suspects.state import Review
+from smotecls_core.pipeline.handover import undecided, write_sheet
 
 _LISTED_ROWS = 2_000
+_SHEET_FORMATS = {".xlsx": "Excel", ".csv": "CSV"}
 
 
 def show_suspects(view: View) -> None:
-    state, inspection = view.state, view.inspection
-    ranked = inspection.minority
-    ranked = ranked[np.argsort(-inspection.noise_score[ranked], kind="stable")]
-    chosen = np.isin(view.numbers(ranked), state.selected)
-    # Rows picked in the plot are listed however far down they rank.
-    listed = (np.arange(len(ranked)) < _LISTED_ROWS) | (chosen & (chosen.cumsum() <= _LISTED_ROWS))
-    rows = ranked[listed]
-
-    _show_buttons(view)
-    table, why = st.columns([3, 2], gap="medium")
+    desk = Desk(view)
+    _show_filters(desk)
+    table, card = st.columns([3, 2], gap="medium")
     with table:
-        _show_table(view, rows, chosen[listed])
-        if len(rows) < len(ranked):
-            st.caption(f"The {_LISTED_ROWS:,} most doubtful rows, and those selected.")
-    with why:
-        if chosen.any():
-            _show_why(view, int(ranked[chosen][0]))
+        _show_table(desk)
+    with card.container(key="review-card", gap="xsmall"):
+        if desk.review.place == "list":
+            show_card(desk)
         else:
-            st.caption("Select a row, here or in the plot, to see why it is doubted.")
+            st.caption("The selection is explained in the plot. Click a row to have it here.")
+    _show_handover(desk)
 
 
-def _show_buttons(view: View) -> None:
-    state = view.state
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for label, fate in (("Always keep", "keep"), ("Always drop", "drop"), ("Unpin", None)):
-            st.button(
-                label,
-                disabled=not state.selected,
-                on_click=lambda fate=fate: state.pin(fate, state.selected),
-            )
-        st.button("Undo", disabled=not state.earlier_pins, on_click=state.undo_pin)
+def _show_filters(desk: Desk) -> None:
+    state, review = desk.view.state, desk.review
+    counts = {kind: int(desk.of_kind(kind).sum()) for kind in KINDS}
+
+    def choose(kind: str | None) -> None:
+        state.choices[KIND] = kind or state.choices.get(KIND)
+        review.close()
+        review.cursor = None
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         bound(
-            state, st.number_input, "Select a row by number", None,
-            lambda number: _select_number(state, number),
-            min_value=1, value=None, placeholder="Row number", label_visibility="collapsed",
-            width=170,
+            state, st.segmented_control, KIND,
+            None if review.picked else state.choices.get(KIND) or KINDS[0], choose,
+            options=KINDS, label_visibility="collapsed",
         )  # fmt: skip
-        pins = state.pins
+        boxes = {"row": "Row number"} | (
+            {"id": "ID"} if desk.view.trained.prepared.ledger.id else {}
+        )
+        for box, label in boxes.items():
+            bound(
+                state, st.text_input, label, review.typed.get(box, ""),
+                partial(perform, state, Desk.find, box),
+                placeholder=label, label_visibility="collapsed", width=130,
+            )  # fmt: skip
         show_text(
-            f"{len(state.selected):,} selected · {len(pins.keep):,} always kept · "
-            f"{len(pins.drop):,} always dropped"
+            f"{counts[KINDS[0]]:,} rare rows look common, {counts[KINDS[1]]:,} common rows look "
+            f"rare, and {counts[KINDS[2]]:,} are decided."
         )
 
 
-def _select_number(state: State, number: int) -> None:
-    if state.trained is not None:
-        view = View.of(state, state.trained)
-        state.selected = [number] if number in view.numbers(view.inspection.minority) else []
-
-
-def _show_table(view: View, rows: np.ndarray, chosen: np.ndarray) -> None:
-    selection, inspection = view.selection, view.inspection
-    fates = {
-        "Always kept": np.isin(rows, view.pins.keep),
-        "Always dropped": np.isin(rows, view.pins.drop),
-        "Removed": ~selection.kept[rows],
-        "Kept, not a parent": ~selection.trusted[rows],
-    }
+def _show_table(desk: Desk) -> None:
+    view, review, listed = desk.view, desk.review, desk.listed()
+    rows = listed[review.skipped : review.skipped + _LISTED_ROWS]
+    positions = desk.positions[rows]
+    classes = np.array(view.dataset.classes)
     leading = {
-        "Doubt": inspection.noise_score[rows],
-        "Fate": np.select(list(fates.values()), list(fates), "Kept"),
-        "Group": np.array(GROUP_TITLES)[inspection.groups[rows]],
+        "Likelier": classes[desk.suspects.likelier(rows)],
+        "Doubt": desk.suspects.doubt[rows],
+        "Fate": desk.fates(rows),
     }
     if view.true_noise is not None:
         leading["True noise"] = view.true_noise[rows]
 
-    key = f"suspects {hash((view.trained.key, view.code, rows.tobytes()))}"
-    state, numbers = view.state, view.numbers(rows)
-
-    def apply() -> None:
-        state.selected = numbers[st.session_state[key]["selection"]["rows"]].tolist()
-
-    wanted = np.flatnonzero(chosen).tolist()
-    if sorted(st.session_state.get(key, {}).get("selection", {}).get("rows", [])) != wanted:
-        st.session_state[key] = {"selection": {"rows": wanted}}
+    key = f"suspects {hash((view.state.widgets, positions.tobytes()))}"
+    # The grid only ever shows the selection. What it holds counts just when the user changes it.
+    ticks = {"rows": np.flatnonzero(np.isin(positions, review.selected)).tolist(), "cells": []}
+    held = st.session_state.get(key, {}).get("selection", {})
+    if (sorted(held.get("rows", [])), list(held.get("cells", []))) != (ticks["rows"], []):
+        st.session_state[key] = {"selection": ticks}
     st.dataframe(
-        view.rows_table(rows, **leading),
+        desk.cells(rows, **leading),
         key=key,
-        on_select=guarded(state, apply),
+        on_select=guarded(view.state, _take_ticks, view.state, key, positions),
+        selection_mode=["multi-row", "single-cell"],
         hide_index=True,
-        height=530,
+        height=388,
+        placeholder="",
         column_config={
+            "Row": st.column_config.NumberColumn(pinned=True),
             "Doubt": st.column_config.ProgressColumn(
-                format="%.2f", min_value=0, max_value=1, width=110
+                format="%.2f", min_value=0, max_value=1, width=100
             ),
             # The grid measures a column once, before the sliders have brought longer fates.
             "Fate": st.column_config.TextColumn(width=125),
         },
     )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        which = "that you picked" if review.picked else "of this kind"
+        span = f"{review.skipped + 1:,} to {review.skipped + len(rows):,} of the"
+        show_text(f"{span if len(rows) < len(listed) else 'The'} {len(listed):,} rows {which}.")
+        if review.picked or review.skipped:
+            st.button("Back to the top suspects", on_click=review.close, type="tertiary")
 
 
-def _show_why(view: View, row: int) -> None:
-    dataset = view.dataset
-    near, contrary = view.state.memo(
-        "why",
-        (view.trained.key, row),
-        lambda: (neighbours(dataset, row), contrary_columns(dataset, row)),
-    )
-    others = int((dataset.codes[near] != view.code).sum())
-    number = int(view.numbers(np.array(row)))
-    show_text(
-        f"Row {number:,}: {others} of its {len(near)} nearest rows have another label.", "label"
-    )
-    labels = np.array(dataset.classes)[dataset.codes[near]]
-    st.dataframe(view.rows_table(near, Label=labels), hide_index=True, height=213)
-    if contrary.empty:
-        show_text("No single column makes it look like another class.", "label")
-        return
-    show_text("Where it looks like the other rows", "label")
-    cells = dataset.features.take(np.array([row])).cells
-    st.dataframe(
-        pd.DataFrame(
-            {
-                "Column": contrary["column"],
-                "This row": [str(cells[name].iloc[0]) for name in contrary["column"]],
-                "Its class": contrary["own"],
-                "Other rows": contrary["others"],
-            }
-        ),
-        hide_index=True,
-    )
+def _take_ticks(state: State, key: str, positions: np.ndarray) -> None:
+    """A click on a cell selects its row alone. Of several ticks, the newest is explained."""
+    review, held = state.own(Review), st.session_state[key]["selection"]
+    chosen = positions[[row for row, _ in held["cells"]] or held["rows"]].tolist()
+    before = set(review.selected)
+    newest = [at for at in chosen if at not in before] or chosen
+    review.select(chosen, "list", newest[-1] if newest else None)
+
+
+def _show_handover(desk: Desk) -> None:
+    view, state, suspects = desk.view, desk.view.state, desk.suspects
+    prepared, recipe = view.trained.prepared, view.recipe
+    out, back = st.columns(2, gap="medium")
+    with out:
+        show_text(
+            "Ask someone who knows the data. The sheet lists undecided suspects of every class."
+        )
+        with st.container(horizontal=True, vertical_alignment="top"):
+            suffix = remembered(
+                state, st.selectbox, "Sheet format", ".xlsx", options=list(_SHEET_FORMATS),
+                format_func=_SHEET_FORMATS.get, label_visibility="collapsed", width=110,
+            )  # fmt: skip
+            with st.container(width=240):
+                download(
+                    state, "Download review sheet", file_name(state, "suspects", suffix),
+                    lambda file: write_sheet(
+                        prepared, suspects, undecided(prepared, recipe, suspects), suffix, file
+                    ),
+                    key="sheet",
+                )  # fmt: skip
+    with back:
+        uploader(state, "Load a filled-in sheet", "sheet-file", partial(_load_sheet, state))
+        for note in prepared.fit_notes(recipe):
+            show_text(note)
+
+
+def _load_sheet(state: State, data: bytes, name: str) -> None:
+    if state.trained is not None:
+        Desk(View.of(state, state.trained)).load_sheet(data, name)
