@@ -123,6 +123,7 @@ class Workbench:
         self.settle()
 
     def load_recipe(self, path):
+        self.settle()
         if not self.button("Load a recipe").count():
             self.unfold("Data and settings")
         self.unfold("Load a recipe")
@@ -152,6 +153,12 @@ class Workbench:
         box.click()
         self.page.get_by_role("option", name=option).click()
         self.settle()
+
+    def edit(self, grid, row, column):
+        """Opens a cell's editor by keyboard. Rows and columns count from 0."""
+        grid.locator("canvas[tabindex]").focus()
+        for key in ["Control+Home", *["ArrowDown"] * row, *["ArrowRight"] * column, "Enter"]:
+            self.page.keyboard.press(key, delay=20)
 
     def slider(self, name):
         return self.page.get_by_role("slider", name=name)

@@ -17,6 +17,7 @@ MAX_IDLE_VISITS = 100
 
 _SWEEP_SECONDS = 10
 _AWAY_SECONDS = 10  # longer than a reload takes
+_EMPTY_SECONDS = 60
 
 
 class Work(Protocol):
@@ -73,7 +74,7 @@ class Visits:
             size = visit.nbytes()
             # The latest stays whatever its size: it was in memory a moment ago.
             fits = count < MAX_IDLE_VISITS and (size <= room or not count)
-            if fits and seconds <= MAX_IDLE_SECONDS:
+            if fits and seconds <= (MAX_IDLE_SECONDS if size else _EMPTY_SECONDS):
                 count, room = count + bool(size), room - size
             else:
                 del self._visits[visit.key]

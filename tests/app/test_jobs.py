@@ -5,6 +5,7 @@ import pytest
 from smotecls_app import jobs, training
 from smotecls_app.jobs import MAX_WAITING, Job, Lane
 from smotecls_core.errors import Cancelled, InputError
+from smotecls_core.pipeline.prepared import Prepared
 from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.progress import SILENT
 from smotecls_core.tables.files.reading import read_table
@@ -46,18 +47,18 @@ def test_unattended_work_goes_on_for_a_while_and_sooner_makes_way_for_others():
 
 
 def test_training_is_cached_by_content_and_settings_within_a_bound():
-    def table(frame, name="a.csv"):
-        return read_table(frame.to_csv(index=False).encode(), name)
+    def train(frame, recipe, name="a.csv"):
+        table = read_table(frame.to_csv(index=False).encode(), name)
+        return training.train(Prepared.of(table, recipe), recipe, SILENT)
 
     frame, recipe = patients(200), Recipe.of(target="outcome", model={"steps": 2})
-    first = training.train(table(frame), recipe, SILENT)
-    assert training.train(table(frame), recipe.replace(keep_hard=0.3), SILENT) is first
-    assert training.train(table(frame, "a.tsv"), recipe, SILENT).prepared.table.name == "a.tsv"
-    edited = frame.assign(age=frame["age"] + (frame.index == 7))
-    assert training.train(table(edited), recipe, SILENT) is not first
+    first = train(frame, recipe)
+    assert train(frame, recipe.replace(keep_hard=0.3)) is first
+    assert train(frame, recipe, "a.tsv").prepared.table.name == "a.tsv"
+    assert train(frame.assign(age=frame["age"] + (frame.index == 7)), recipe) is not first
     for seed in range(1, training.CACHE_ENTRIES):
-        training.train(table(frame), recipe.replace(seed=seed), SILENT)
-    assert training.train(table(frame), recipe, SILENT) is not first
+        train(frame, recipe.replace(seed=seed))
+    assert train(frame, recipe) is not first
 
 
 def test_clearing_a_lane_ends_its_work():

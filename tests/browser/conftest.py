@@ -30,8 +30,8 @@ def visit(browser, url):
     """Opens the page. Afterwards, no visit may have had a fault or reached another host."""
     visits = []
 
-    def open_page():
-        visits.append(Workbench(browser, url))
+    def open_page(**options):
+        visits.append(Workbench(browser, url, **options))
         return visits[-1]
 
     yield open_page

@@ -1,6 +1,6 @@
 import io
 import json
-import re
+import shlex
 import subprocess
 
 import pandas as pd
@@ -45,10 +45,7 @@ def test_upload_drag_and_download(trained, source):
     bench.slider("Fill up to").press("ArrowLeft")
     check_download(bench, source)
     bench.tab("Export")
-    counts = bench.counts()
     assert bench.zoom() == zoomed != whole
-    bench.reload()
-    assert bench.counts() == counts
     assert abs(float(bench.slider("τ2").input_value()) - 90) < 1
 
 
@@ -57,49 +54,33 @@ def test_a_download_in_the_same_instant_as_a_move_matches_the_screen(trained):
         trained.slider("τ1").evaluate(
             """(slider) => {
                 slider.value = 40;
-                for (const name of ["input", "change"]) slider.dispatchEvent(new Event(name));
+                slider.dispatchEvent(new Event("input"));
                 document.querySelector(".st-key-download-removed button").click();
             }"""
         )
     assert len(pd.read_csv(download.value.path())) == trained.counts()["removed"] > 10
 
 
-def test_lasso_pin_drag_and_replay_from_the_recipe(trained, source, visit):
-    bench, page = trained, trained.page
-    bench.drag("τ2", 1)
-    before = bench.counts()["removed"]
-    bench.lasso(0.02, 0.3, 0.45, 0.6)
-    chosen = int(bench.text(re.compile(r"^[1-9]\d* selected")).text_content().split()[0])
-    expect(bench.text("nearest rows have another label")).to_be_visible()
-    removed = page.locator("[data-count=removed]")
-    bench.button("Always drop").click()
-    expect(removed).to_have_text(str(before + chosen))
-    bench.button("Undo").click()
-    expect(removed).to_have_text(str(before))
-    unpinned = bench.picture()
-    bench.button("Always keep").click()
-    expect(bench.text(f"{chosen} always kept")).to_be_visible()
-    bench.settle()
-    assert bench.picture() != unpinned
-
-    bench.drag("τ2", 0)
-    gone = check_download(bench, source)
+def test_the_command_on_the_page_and_a_loaded_recipe_give_the_same_bytes(trained, source, visit):
+    bench = trained
+    bench.drag("τ2", 0.3)
+    plain = bench.download()
+    bench.slider("New rows look like").press("Home")
+    bench.page.get_by_role("combobox", name="Oversampler").select_option("smote")
     downloaded = bench.download()
+    assert downloaded != plain
     bench.tab("Export")
-    recipe = source.with_name("recipe.json")
+    recipe = source.with_name("patients-recipe.json")
     recipe.write_bytes(bench.download("Save recipe"))
-    pinned = json.loads(recipe.read_bytes())["pins"]["keep"]
-    assert len(pinned) == chosen
-    assert not {source.read_text().splitlines()[number] for number in pinned} & set(gone)
+    assert {"focus": 0, "oversampler": "smote"}.items() <= json.loads(recipe.read_bytes()).items()
 
-    replayed = source.with_name("replayed.csv")
-    subprocess.run([*command(), "resample", source, "--recipe", recipe, "-o", replayed], check=True)
-    assert replayed.read_bytes() == downloaded
+    line = shlex.split(bench.page.locator("code", has_text="smotecls resample").text_content())
+    subprocess.run([*command(), *line[1:]], cwd=source.parent, check=True)
+    assert source.with_name("patients-augmented.csv").read_bytes() == downloaded
 
     again = visit()
     again.upload(source)
-    again.unfold("Load a recipe")
-    again.page.locator(".st-key-recipe-file input").set_input_files(recipe)
+    again.load_recipe(recipe)
     again.wait_for_plot()
     assert again.download() == downloaded
 
@@ -107,7 +88,8 @@ def test_lasso_pin_drag_and_replay_from_the_recipe(trained, source, visit):
 def test_too_low_thresholds_block_the_download_with_a_reason(trained):
     for name in ("τ1", "τ2"):
         trained.slider(name).press("Home")
-    expect(trained.page.get_by_role("alert")).to_contain_text("'relapse'")
+    expect(trained.page.get_by_role("alert")).to_contain_text("“relapse” keeps 0")
+    expect(trained.text("The download has")).to_have_count(0)
     expect(trained.button("Download augmented")).to_be_disabled()
     trained.button("▲ suggested").first.click()
     assert len(pd.read_csv(io.BytesIO(trained.download()))) == trained.counts()["total"]

@@ -94,7 +94,8 @@ class State:
         return self._nbytes
 
     def _held(self) -> list[object]:
-        return [self.source, self.table, self.recipe, self.trained, self.jobs, self._screens]
+        waiting = self.waiting and self.waiting.to_json()
+        return [self.source, self.table, waiting, self.trained, self.jobs, self._screens]
 
     def close(self) -> None:
         self._become(State())
