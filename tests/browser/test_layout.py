@@ -59,7 +59,8 @@ def test_the_private_names_that_we_use_exist(trained):
             const { rangesOf, areaOf, inArea } = await import("/smotecls/plotly.js");
             const graph = document.querySelector(".sc-graph");
             const [{ l, t, w, h }, { left, top }] = [areaOf(graph), graph.getBoundingClientRect()];
-            const at = (x) => inArea({ target: document.elementFromPoint(left + x, top + t + h / 2) });
+            const y = top + t + h / 2;
+            const at = (x) => inArea({ target: document.elementFromPoint(left + x, y) });
             return [rangesOf(graph), [l, t, w, h], [at(l - 5), at(l + w / 2)]];
         }"""
     )
