@@ -5,48 +5,61 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from benchmarks.data import generated, table
+from benchmarks.data import generated
 from benchmarks.report import show
+from benchmarks.speed.shapes import shapes
 from benchmarks.speed.timing import seconds
 
-SETS = ("satimage", "isolet", 10_000, 100_000, 1_000_000)
+_ENOUGH_SECONDS = 4  # a call that takes longer is not repeated
 
 
 def run(folder: Path | None) -> None:
     rows = {}
-    for data in SETS:
-        (ours, our_peak), (peer, peer_peak) = (
-            _in_new_process(side, data, folder) for side in ("ours", "peer")
+    for name in shapes(folder):
+        (ours, our_peak, picture), (peer, peer_peak, _) = (
+            _in_new_process(side, name, folder) for side in ("ours", "peer")
         )
-        rows[data] = {
+        rows[name] = {
             "ours, s": ours,
             "peer, s": peer,
             "times as fast": peer / ours,
             "ours, GB": our_peak,
             "peer, GB": peer_peak,
+            "the picture, s": picture,
         }
-        if isinstance(data, int) and data // 10 in rows:
-            rows[data]["time of a tenth, times"] = ours / rows[data // 10]["ours, s"]
     show("fit_resample", pd.DataFrame(rows).T, digits=2)
 
 
-def _in_new_process(*task: object) -> tuple[float, float]:
+def _in_new_process(*task: object) -> tuple[float, float, float]:
     """Peak memory belongs to a process."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_measure, *task).result()
 
 
-def _measure(side: str, data: str | int, folder: Path | None) -> tuple[float, float]:
+def _measure(side: str, name: str, folder: Path | None) -> tuple[float, float, float]:
+    X, y = shapes(folder)[name]()
     if side == "ours":
         from smotecls_core import SMOTECLS
 
-        resample = SMOTECLS(random_state=0).fit_resample
+        sampler = SMOTECLS(random_state=0)
+        resample = sampler.fit_resample
     else:
         from benchmarks.peer import peer_resample as resample
 
-    resample(*generated(5_000, seed=1))  # imports are not timed
-    X, y = generated(data) if isinstance(data, int) else table(data, folder)
-    median = seconds(lambda: resample(X, y), repeats=3 if X.size > 4_000_000 else 5)
-    return median, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+        if isinstance(X, pd.DataFrame):  # it takes only numbers, so it gets them for free
+            X = X.apply(lambda c: c.fillna(0) if c.dtype.kind in "if" else c.factorize()[0])
+            X = X.to_numpy(float)
+
+    resample(*generated(2_000, seed=1))  # imports are not timed
+    median = seconds(lambda: resample(X, y))
+    if median < _ENOUGH_SECONDS:
+        median = seconds(lambda: resample(X, y), repeats=5 if median < 1 else 3)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    if side == "peer":
+        return median, peak, np.nan
+    import smotecls_core.filtering.layout  # noqa: F401
+
+    return median, peak, seconds(lambda: sampler.inspection_)

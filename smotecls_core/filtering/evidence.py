@@ -17,14 +17,15 @@ from smotecls_core.progress import Progress
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.datasets.dataset import Dataset
 
-_MOST_RARE_ROWS = 5_000
-_FEWEST_COMMON_ROWS = 4_000
+_MOST_RARE_ROWS = 2_500
+_FEWEST_COMMON_ROWS = 2_000
 _COMMON_PER_RARE = 3
-_SHORTLIST = 5_000  # the other common rows that get all three models, and not only the booster
-_FOLDS = (5, 3)  # for a class of up to `_FEW_RARE_ROWS`, and for a larger one
-_FEW_RARE_ROWS = 500
-_TREES = (48, 144)  # the more for small tables, where they cost little
-_ROWS_TIMES_TREES = 200_000
+_SHORTLIST = 10  # per rare row: other common rows that get all three models, not only the booster
+_FOLDS = (8, 4)  # for a class of up to `_FEW_RARE_ROWS`, and for a larger one
+_FEW_RARE_ROWS = 60
+_MOST_SLOTS = 64  # of all categories, for the trees and the kernel
+_TREES = (32, 128)  # the more for small tables, where they cost little
+_ROWS_TIMES_TREES = 120_000
 _LEAF_ROWS = 8
 _BAG_SHARE = 0.55
 _BATCH_ROWS = 16_384
@@ -70,7 +71,7 @@ def gather(
     rare, common = order[is_rare], order[~is_rare]
     wanted = max(_FEWEST_COMMON_ROWS, _COMMON_PER_RARE * min(len(rare), _MOST_RARE_ROWS))
     reference, unseen = common[:wanted], common[wanted:]
-    taught = np.concatenate([rare[:_MOST_RARE_ROWS], reference])
+    taught = order[np.isin(order, np.r_[rare[:_MOST_RARE_ROWS], reference], kind="table")]
     target = minority[taught].astype(float)
 
     # Units with a rare row are dealt out first, so that every fold gets its share of them.
@@ -82,7 +83,6 @@ def gather(
     plain, categorical = _plain(values[taught], columns), roles[columns] == Role.CATEGORY
 
     def boost(fold: int) -> tuple[Booster, np.ndarray]:
-        """The one after the last fold holds nothing out."""
         seen, held = folds[taught] != fold, np.flatnonzero(folds == fold)
         booster = Booster.fit(plain[seen], target[seen], categorical)
         batches = np.array_split(held, 1 + len(held) // _BATCH_ROWS) if len(held) else []
@@ -91,15 +91,16 @@ def gather(
 
     boosted, gains = np.empty(len(dataset)), np.zeros(len(roles))
     for fold, (booster, odds) in enumerate(
-        each(boost, range(count + 1), progress.part(0, 0.4), _STEP)
+        each(boost, range(count), progress.part(0, 0.4), _STEP)
     ):
         boosted[folds == fold] = expit(odds)
         gains[columns] += booster.gains
 
-    if len(unseen) > _SHORTLIST:
-        unseen = unseen[np.argpartition(boosted[unseen], -_SHORTLIST)[-_SHORTLIST:]]
+    if len(unseen) > (most := _SHORTLIST * min(len(rare), _MOST_RARE_ROWS // 5)):
+        unseen = unseen[np.argpartition(boosted[unseen], -most)[-most:]]
     asked = np.concatenate([taught, rare[_MOST_RARE_ROWS:], unseen])
-    rows, sources = dataset.matrix[asked], dataset.encoder.positions
+    telling = _telling(dataset, taught, gains, roles == Role.CATEGORY)
+    rows, sources = dataset.matrix[np.ix_(asked, telling)], dataset.encoder.positions[telling]
     by_trees, splits = _out_of_bag(rows, target, units[asked], progress.part(0.4, 0.7))
     stretch = _relative(np.sqrt(gains[sources])) + _relative(splits)
     if classifier == "auto":
@@ -112,7 +113,7 @@ def gather(
         combined = classifiers.out_of_fold(classifier, rows, target, folds[asked], part)
 
     # The rest look clearly common, and take the score that the booster's rank stands for.
-    of_reference = combined[len(taught) - len(reference) : len(taught)]
+    of_reference = combined[np.flatnonzero(target == 0)]
     scores = np.interp(boosted, np.sort(boosted[reference]), np.sort(of_reference))
     scores[asked] = combined
     importance = _relative(np.bincount(sources, splits, len(roles))) + _relative(gains)
@@ -120,6 +121,16 @@ def gather(
     return Evidence(
         kinship.shared(scores), reference, Scorer(booster, columns), importance / importance.sum()
     )
+
+
+def _telling(
+    dataset: Dataset, rows: np.ndarray, gains: np.ndarray, categorical: np.ndarray
+) -> np.ndarray:
+    """The matrix's columns, with only the commoner levels of the categories that boosting used."""
+    sources = dataset.encoder.positions
+    slots = np.flatnonzero(categorical[sources])
+    worth = (gains[sources[slots]] + 1e-6) * dataset.matrix[np.ix_(rows[::4], slots)].var(axis=0)
+    return np.delete(np.arange(len(sources)), slots[np.argsort(-worth)[_MOST_SLOTS:]])
 
 
 def _plain(values: np.ndarray, columns: np.ndarray) -> np.ndarray:

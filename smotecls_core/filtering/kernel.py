@@ -4,51 +4,60 @@ import numpy as np
 from scipy import linalg, sparse
 
 from smotecls_core.numerics.neighbours import squared_distances
-from smotecls_core.numerics.threads import in_batches
+from smotecls_core.numerics.threads import each, in_batches
+from smotecls_core.progress import SILENT
 
-_LANDMARKS = 256
-_SHARPNESSES = (0.5, 2.0, 8.0, 32.0, 128.0)  # of the kernel, per mean squared distance
+_MOST_ROWS = 5_000
+_LANDMARKS = 192
+_SHARPNESSES = (0.5, 2.0, 8.0, 32.0)  # of the kernel, per mean squared distance
 _BATCH_ROWS = 2_048
 
 
 def kernel_scores(rows: np.ndarray, target: np.ndarray, units: np.ndarray) -> np.ndarray:
     """Each row's prediction without the labels of its unit.
 
-    The first rows, in random order, have a `target` and are learned from. The kernel's width is
-    the one of least held-out error.
+    The first rows, in random order, have a `target`. The kernel's width is the one of least
+    held-out error.
     """
-    taught, centred = len(target), target - target.mean()
-    rare = np.flatnonzero(target)[: _LANDMARKS // 2]
-    chosen = np.concatenate([rare, np.flatnonzero(target == 0)[: _LANDMARKS - len(rare)]])
-    distances = squared_distances(rows[:taught], rows[chosen])
-    scale = float(distances.mean()) or 1.0
+    rare = np.flatnonzero(target)[: _MOST_ROWS // 2]
+    taught = np.concatenate([rare, np.flatnonzero(target == 0)[: _MOST_ROWS - len(rare)]])
+    centred = target[taught] - target[taught].mean()
+    chosen = np.r_[: min(len(rare), _LANDMARKS // 2), len(rare) : len(taught)][:_LANDMARKS]
+    landmarks = rows[taught[chosen]]
+    distances = squared_distances(rows[taught], landmarks)
+    scale, own = float(distances.mean()) or 1.0, units[taught]
 
-    best, best_error = None, np.inf
-    for sharpness in _SHARPNESSES:
+    def fit(sharpness: float) -> tuple[float, float, np.ndarray, np.ndarray, np.ndarray]:
         similarity = _rbf(distances, sharpness / scale).astype(float)
         gram = similarity.T @ similarity + min(1.0, sharpness) * similarity[chosen]
         # Duplicate landmarks and float32 distances leave the matrix short of definite.
         gram[np.diag_indices_from(gram)] += 1e-3
         whitener = linalg.lapack.dtrtri(linalg.cholesky(gram, check_finite=False))[0]
-        basis = linalg.blas.dtrmm(1.0, whitener, similarity.T, trans_a=1, overwrite_b=1).T
-        scores = _held_out(basis, units[:taught], basis, units[:taught], centred)
-        if (error := np.square(scores - centred).sum()) >= best_error:
+        basis = similarity @ whitener
+        scores = _held_out(basis, own, basis, own, centred)
+        return np.square(scores - centred).sum(), sharpness / scale, whitener, basis, scores
+
+    fits: list[tuple] = []
+    for pair in (_SHARPNESSES[:2], _SHARPNESSES[2:]):
+        fits += each(fit, pair, SILENT, "")
+        best = min(fits, key=lambda result: result[0])
+        if best is not fits[-1]:
             break
-        best, best_error = (sharpness / scale, whitener, basis, scores), error
-    assert best is not None
-    gamma, whitener, basis, scores = best
+    _, gamma, whitener, basis, held_out = best
     coefficients = (whitener @ (centred @ basis)).astype(np.float32)
-    has_kin = np.isin(units, units[:taught])
+    has_kin = np.isin(units, own)
 
     def predict(batch: np.ndarray) -> np.ndarray:
-        similarity = _rbf(squared_distances(rows[batch], rows[chosen]), gamma)
+        similarity = _rbf(squared_distances(rows[batch], landmarks), gamma)
         predicted, kin = similarity @ coefficients, has_kin[batch]
         if kin.any():
-            own = similarity[kin] @ whitener
-            predicted[kin] = _held_out(own, units[batch[kin]], basis, units[:taught], centred)
+            asked = similarity[kin] @ whitener
+            predicted[kin] = _held_out(asked, units[batch[kin]], basis, own, centred)
         return predicted
 
-    return np.concatenate([scores, in_batches(predict, np.arange(taught, len(rows)), _BATCH_ROWS)])
+    scores, rest = np.empty(len(rows)), np.delete(np.arange(len(rows)), taught)
+    scores[taught], scores[rest] = held_out, in_batches(predict, rest, _BATCH_ROWS)
+    return scores
 
 
 def _held_out(
@@ -58,18 +67,17 @@ def _held_out(
 
     For single rows and for copies this equals a refit without them.
     """
-    whole = asked @ (y @ basis)
-    if asked is basis and len(np.unique(units)) == len(units):
-        leverage = np.einsum("ij,ij->i", basis, basis)
-        return (whole - leverage * y) / (1 - leverage)
-    known, unit_of = np.unique(units, return_inverse=True)
-    wanted, at = np.unique(np.searchsorted(known, asked_units), return_inverse=True)
-    labels, leverage = (
-        np.einsum("ij,ij->i", asked, (members[wanted] @ basis)[at])
-        for values in (y, np.ones(len(y)))
-        for members in [sparse.csr_array((values, (unit_of, np.arange(len(y)))))]
+    known, first, unit_of, sizes = np.unique(
+        units, return_index=True, return_inverse=True, return_counts=True
     )
-    return (whole - labels) / np.maximum(1 - leverage, 0.02)
+    at = np.searchsorted(known, asked_units)
+    leverage = np.einsum("ij,ij->i", asked, asked if asked is basis else basis[first[at]])
+    labels, shared = leverage * y[first[at]], np.flatnonzero(sizes[at] > 1)
+    wanted, place = np.unique(at[shared], return_inverse=True)
+    for sums, values in ((labels, y), (leverage, np.ones(len(y)))) if len(shared) else ():
+        members = sparse.csr_array((values, (unit_of, np.arange(len(y)))))[wanted]
+        sums[shared] = np.einsum("ij,ij->i", asked[shared], (members @ basis)[place])
+    return (asked @ (y @ basis) - labels) / np.maximum(1 - leverage, 0.02)
 
 
 def _rbf(distances: np.ndarray, gamma: float) -> np.ndarray:

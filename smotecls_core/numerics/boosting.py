@@ -9,7 +9,7 @@ import numpy as np
 
 from smotecls_core.errors import InputError
 
-_ROUNDS, _RATE, _DEPTH, _BINS = 40, 0.15, 4, 48
+_ROUNDS, _RATE, _DEPTH, _BINS = 30, 0.2, 4, 32
 _MOST_LEVELS = 250  # columns with more are taken as numbers, which both libraries can do
 
 
