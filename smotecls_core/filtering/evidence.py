@@ -90,9 +90,7 @@ def gather(
         return booster, np.concatenate([[], *odds])
 
     boosted, gains = np.empty(len(dataset)), np.zeros(len(roles))
-    for fold, (booster, odds) in enumerate(
-        each(boost, range(count), progress.part(0, 0.4), _STEP)
-    ):
+    for fold, (booster, odds) in enumerate(each(boost, range(count), progress.part(0, 0.4), _STEP)):
         boosted[folds == fold] = expit(odds)
         gains[columns] += booster.gains
 

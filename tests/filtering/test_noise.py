@@ -128,7 +128,7 @@ def test_gaps_are_evidence():
     assert roc_auc_score(np.arange(120) >= 90, inspected(X, y)["noise_score"][y]) > 0.99
 
 
-@pytest.mark.parametrize("shortlist", [5000, 200])
+@pytest.mark.parametrize("shortlist", [10, 1])
 def test_rare_cases_among_the_common_rows_rank_first(monkeypatch, shortlist):
     monkeypatch.setattr(evidence, "_SHORTLIST", shortlist)
     X, y, _ = planted(8000, rate=0, weights=[0.95])

@@ -90,6 +90,7 @@ def test_degenerate_groups_have_a_density(points):
 @pytest.mark.parametrize("copies", [1, 2])
 def test_the_kernel_score_is_what_a_refit_without_the_row_predicts(monkeypatch, copies):
     monkeypatch.setattr(kernel, "_SHARPNESSES", (2.0,))
+    monkeypatch.setattr(kernel, "_LANDMARKS", 240)
     X, y, _ = planted(120)
     X, y, units = np.tile(X, (copies, 1)), np.tile(y, copies), np.tile(np.arange(120), copies)
     left_out = kernel.kernel_scores(X.astype("f4"), y.astype(float), units)
