@@ -1,5 +1,8 @@
 """Cells as Arrow text, and the words that people write for gaps and for yes and no."""
 
+import json
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -43,18 +46,55 @@ def as_text(cells: pd.Series) -> pa.Array:
 
 
 def legible_cell(cell: object) -> str:
-    """As Python would print it, but bytes in hexadecimal."""
+    """As Python would print it, but bytes in hexadecimal, and lists and mappings as JSON."""
+    if isinstance(cell, list | dict):
+        return json.dumps(cell, ensure_ascii=False, default=legible_cell)
     return cell.hex() if isinstance(cell, bytes) else str(cell)
 
 
-def legible(cells: pd.Series) -> pd.Series:
-    """Any column as text, with its gaps kept."""
+def legible(cells: pd.Series, whole: pd.Series | None = None) -> pd.Series:
+    """Any column as text, with its gaps kept. Times are as fine as the `whole` column needs."""
     if cells.dtype == "str":
         return cells
-    if cells.dtype.kind not in "iufMmb":
-        values = [legible_cell(cell) for cell in cells]
-        return pd.Series(values, cells.index, "str").mask(cells.isna())
-    return cells.astype("str").mask(cells.isna())
+    kind = coarsest_time(cells if whole is None else whole)
+    if kind is not None:
+        text = as_cells(_time_text(_joined(pa.array(cells)).cast(kind)))
+    elif cells.dtype.kind in "iuf":
+        text = as_cells(as_text(cells))
+    else:
+        text = pd.Series([legible_cell(cell) for cell in cells], dtype="str")
+    return text.set_axis(cells.index).mask(cells.isna())
+
+
+def coarsest_time(cells: pd.Series) -> pa.DataType | None:
+    """The coarsest type that holds a column of moments, times or durations. None for others."""
+    if cells.dtype.kind not in "Mm" and not str(cells.dtype).startswith("time"):
+        return None
+    values = pa.array(cells)
+    own, units = values.type, ("s", "ms", "us")
+    if pa.types.is_timestamp(own):
+        kinds = [pa.date32()] * (not own.tz) + [pa.timestamp(unit, own.tz) for unit in units]
+    elif pa.types.is_time(own):
+        kinds = [pa.time32("s"), pa.time32("ms"), pa.time64("us")]
+    else:
+        kinds = [pa.duration(unit) for unit in units if pa.types.is_duration(own)]
+    for kind in kinds:
+        with suppress(pa.ArrowInvalid):
+            if values.cast(kind).cast(own) == values:
+                return kind
+    return own
+
+
+def _time_text(values: pa.Array) -> pa.Array:
+    if not pa.types.is_duration(values.type):
+        return values.cast(TEXT)
+    spans = values.to_pandas().fillna(pd.Timedelta(0))
+    hours, rest = divmod(spans.abs(), pd.Timedelta(hours=1))
+    clock = as_cells(
+        pa.array(rest + pd.Timestamp(0)).cast(pa.timestamp(values.type.unit)).cast(TEXT)
+    )
+    sign = pd.Series(np.where(spans < pd.Timedelta(0), "-", ""), dtype="str")
+    return as_text(sign + hours.astype("str") + clock.str[len("1970-01-01 00") :])
 
 
 def _joined(text: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -102,3 +142,8 @@ def shown(value: Any) -> str:
     """A name or a cell, short and on one line, for a message."""
     text = str(value)
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(names: Sequence[Any], most: int = 12) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(shown, names[:most])) + more

@@ -4,11 +4,11 @@ import io
 
 import numpy as np
 
-from smotecls_core.synthesis.blending import blend
-from smotecls_core.tables.columns.features import read_features
+from smotecls_core.tables.columns.features import asked_roles, read_features
+from smotecls_core.tables.columns.inference import Inference
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.files.reading import read_table
-from smotecls_core.tables.files.writing import write_table
+from smotecls_core.tables.files.writing import Writer
 
 
 def csv_column(cells, name="x", separator=","):
@@ -22,30 +22,33 @@ def features_of(data, roles=None):
     return read_features(table.cells.iloc[:, :-1], roles, table)
 
 
-def between(features, a, b, weight):
-    return blend(features, np.array([a]), np.array([b]), np.array([weight]))
-
-
 def rng(seed=0):
     return np.random.default_rng(seed)
 
 
-def random_pairs(rows, count, seed=0):
-    generator = rng(seed)
-    return *generator.integers(rows, size=(2, count)), generator.random(count)
+def crossed(features, count):
+    """New rows, and the two parents of each."""
+    a, b = rng().integers(len(features), size=(2, count, 1))
+    donors = np.where(rng(1).random((count, features.matrix.shape[1])) < 0.5, a, b)
+    return features.recombine(donors), a[:, 0], b[:, 0]
 
 
 def oversample(X, count=300, roles=None):
-    """X with `count` new rows after it, and the new rows' parents and weights."""
+    """X with `count` new rows after it, and the new rows' parents."""
     rows = X.shape[0] if hasattr(X, "shape") else len(X)
     container = Container.of(X, np.arange(rows) % 2, roles)
-    a, b, weight = random_pairs(rows, count)
-    new = blend(container.features, a, b, weight)
+    new, a, b = crossed(container.features, count)
     out, _ = container.restore(np.arange(rows), new, container.labels.codes[a])
-    return out, a, b, weight
+    return out, a, b
 
 
-def written(table, suffix, *more_parts):
+def writer_of(table, roles=None):
+    """The last column is the target."""
+    cells = table.cells.iloc[:, :-1]
+    return Writer(table, Inference(cells, asked_roles(cells, roles or {}), table).schema)
+
+
+def written(table, suffix, *more_parts, roles=None):
     out = io.BytesIO()
-    write_table(table, [table.cells, *more_parts], suffix, out)
+    writer_of(table, roles).write([table.cells, *more_parts], suffix, out)
     return out.getvalue()

@@ -9,7 +9,7 @@ import pytest
 from scipy import sparse
 
 from smotecls_core.errors import InputError
-from smotecls_core.synthesis.blending import blend
+from smotecls_core.tables.columns.roles import MEASURED
 from smotecls_core.tables.datasets.containers import Container, features_like
 from smotecls_core.tables.datasets.encoding import Encoder
 from tests.tables.pipeline import oversample, rng
@@ -39,6 +39,7 @@ ORDERED = {
     "arrow timestamps": DAYS.astype("timestamp[us][pyarrow]"),
     "arrow dates": DAYS.astype("date32[pyarrow]"),
     "date objects": DAYS.dt.date,
+    "times": pd.Series([dt.time(8), dt.time(9)] * 15),
     "periods": DAYS.dt.to_period("M"),
     "durations": pd.to_timedelta(GAPPY, "s"),
 }
@@ -53,7 +54,6 @@ UNORDERED = {
     "intervals": pd.Series(pd.cut(COUNTS, 3)),
     "mixed": pd.Series([1, "a", 2.5] * 10),
     "tuples": pd.Series([(1, 2), (3,)] * 15),
-    "times": pd.Series([dt.time(8), dt.time(9)] * 15),
     "bytes": pd.Series([b"\xff", b"a"] * 15),
 }
 
@@ -63,7 +63,7 @@ def test_every_dtype_makes_the_round_trip(kind):
     column = (ORDERED | UNORDERED)[kind]
     X = pd.DataFrame({"x": column, "noise": rng().normal(size=N)}).set_axis(range(N, 0, -1))
     before = X.copy()
-    out, a, b, _ = oversample(X, count=60)
+    out, a, b = oversample(X, count=60)
     pd.testing.assert_frame_equal(X, before, check_exact=True)
     pd.testing.assert_frame_equal(out[:N], X.reset_index(drop=True), check_exact=True)
     real = column.tolist()
@@ -72,8 +72,9 @@ def test_every_dtype_makes_the_round_trip(kind):
         if pd.isna(value):
             assert len(parents) < 2
         else:
-            assert min(parents) <= value <= max(parents) if kind in ORDERED else value in parents
+            assert value in parents
     features = Container.of(X, np.arange(N) % 2).features
+    assert (features.roles["x"] in MEASURED) == (kind in ORDERED)
     encoder = Encoder.fit(features)
     assert "x" in encoder.sources
     assert features.values("x").isna().tolist() == column.isna().tolist()
@@ -132,7 +133,7 @@ def test_a_mixed_list_keeps_each_cell_s_type():
 def test_labels_keep_their_container(wrap):
     y = wrap([0, 1, 2, 1])
     container = Container.of(rng().normal(size=(4, 2)), copy.deepcopy(y))
-    new = blend(container.features, np.array([2]), np.array([2]), np.array([0.5]))
+    new = container.features.recombine(np.array([[2, 2]]))
     _, out = container.restore(np.array([0, 1, 3]), new, np.array([2]))
     assert repr(out) == repr(wrap([0, 1, 1, 2]))
 

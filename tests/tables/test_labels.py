@@ -13,6 +13,9 @@ from tests.tables.pipeline import rng
         (["yes", "No", " Yes", "Yes", "Yes", ""], ("No", "Yes"), [1, 0, 1, 1, 1, -1]),
         (["10", "2", "2.0", "2", "N/A"], ("2", "10"), [1, 0, 0, 0, -1]),
         (["None", "Mild", "NA", "unknown"], ("Mild", "NA", "None", "unknown"), [2, 0, 1, 3]),
+        (["1.1", "1.10", "none"], ("1.1", "1.10", "none"), [0, 1, 2]),
+        (["1", "500", "1,000"] * 5, ("1", "1,000", "500"), [0, 2, 1] * 5),
+        (["A", "a"] * 5, ("A", "a"), [0, 1] * 5),
         ([1.0, np.nan, 0.0], ("0", "1"), [1, -1, 0]),
         ([True, False], ("False", "True"), [1, 0]),
         (pd.Categorical(["b", None, "a"], categories=list("cba")), ("a", "b"), [1, -1, 0]),
@@ -28,8 +31,18 @@ def test_classes(cells, names, codes):
 
 
 def test_new_rows_get_the_most_common_spelling():
-    labels = read_labels(pd.Series(["yes ", "Yes", "Yes", "no"]))
+    labels = read_labels(pd.Series(["yes ", "Yes", "Yes", "no"], name="y"))
     assert labels.cells(labels.codes).tolist() == ["Yes", "Yes", "Yes", "no"]
+    assert labels.notes == ("Merged in 'y': 'yes ' (1×) as 'Yes'.",)
+
+
+def test_labels_from_python_are_taken_as_given():
+    labels = read_labels(pd.Series(["1", "1.0", "NA", "a", "A", "a ", None]), exact=True)
+    assert labels.codes.tolist() == [0, 1, 3, 4, 2, 5, -1]
+
+
+def test_a_column_named_as_the_target_is_chosen_even_with_one_class():
+    assert guess_target(pd.DataFrame({"label": [0] * 9, "kind": [0, 0, 1] * 3})) == "label"
 
 
 @pytest.mark.parametrize(

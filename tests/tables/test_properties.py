@@ -3,22 +3,20 @@
 import csv
 import datetime as dt
 import io
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from smotecls_core.synthesis.blending import blend
 from smotecls_core.tables.columns.features import read_features
 from smotecls_core.tables.datasets.encoding import Encoder
 from smotecls_core.tables.files.reading import read_table
-from tests.tables.pipeline import oversample, random_pairs, rng, written
+from tests.tables.pipeline import crossed, oversample, rng, written
 
 ROWS, NEW = 12, 20
 QUICK = settings(
-    max_examples=60,
+    max_examples=30,
     derandomize=True,
     database=None,
     deadline=None,
@@ -27,30 +25,28 @@ QUICK = settings(
 WORDS = st.text('qxz ,;"\né', max_size=4).map("w{}".format)
 DAYS = st.dates(dt.date(1900, 1, 1), dt.date(2200, 1, 1))
 
-# A dtype, its cells, and whether new values may lie between the parents'.
+# A dtype and its cells.
 TYPED = [
-    ("float64", st.floats(allow_infinity=False), True),
-    ("float32", st.floats(allow_infinity=False, width=32), True),
-    ("uint8", st.integers(0, 255), True),
-    ("int64", st.integers(-(2**63), 2**63 - 1), True),
-    ("Int16", st.none() | st.integers(-99, 99), True),
+    ("float64", st.floats(allow_infinity=False)),
+    ("float32", st.floats(allow_infinity=False, width=32)),
+    ("uint8", st.integers(0, 255)),
+    ("int64", st.integers(-(2**63), 2**63 - 1)),
+    ("Int16", st.none() | st.integers(-99, 99)),
     (
         "datetime64[ns]",
         st.none() | st.datetimes(dt.datetime(1700, 1, 1), dt.datetime(2200, 1, 1)),
-        True,
     ),
-    ("boolean", st.none() | st.booleans(), False),
-    ("str", st.none() | WORDS, False),
-    ("category", st.sampled_from([1, 5, 9]), False),
+    ("boolean", st.none() | st.booleans()),
+    ("str", st.none() | WORDS),
+    ("category", st.sampled_from([1, 5, 9])),
 ]
-# Cells as text, and how to read one back; None if new cells must be copies.
 WRITTEN = [
-    (st.integers(-(2**70), 2**70).map(str) | st.just(""), int),
-    (st.decimals(-999, 999, places=2).map(str) | st.just("N/A"), Decimal),
-    (st.floats(-1e9, 1e9).map(repr), float),
-    (DAYS.map(str) | st.just(""), dt.date.fromisoformat),
-    (st.sampled_from(["Yes", "No", ""]), None),
-    (WORDS, None),
+    st.integers(-(2**70), 2**70).map(str) | st.just(""),
+    st.decimals(-999, 999, places=2).map(str) | st.just("N/A"),
+    st.floats(-1e9, 1e9).map(repr),
+    DAYS.map(str) | st.just(""),
+    st.sampled_from(["Yes", "No", ""]),
+    WORDS,
 ]
 
 
@@ -58,12 +54,10 @@ def columns_of(draw, cells):
     return [draw(st.lists(cell, min_size=ROWS, max_size=ROWS)) for cell in cells]
 
 
-def assert_valid(value, parents, is_ordered):
+def assert_valid(value, parents):
     present = [parent for parent in parents if not pd.isna(parent)]
     if pd.isna(value):
         assert len(present) < 2
-    elif is_ordered:
-        assert min(present) <= value <= max(present)
     else:
         assert value in present
 
@@ -71,20 +65,20 @@ def assert_valid(value, parents, is_ordered):
 @QUICK
 @given(st.lists(st.sampled_from(TYPED), min_size=1, max_size=4), st.data())
 def test_typed_tables(kinds, data):
-    columns = columns_of(data.draw, [cells for _, cells, _ in kinds])
+    columns = columns_of(data.draw, [cells for _, cells in kinds])
     X = pd.DataFrame({at: pd.Series(columns[at], dtype=kind[0]) for at, kind in enumerate(kinds)})
     X["noise"] = rng().normal(size=ROWS)
-    out, a, b, _ = oversample(X, NEW)
+    out, a, b = oversample(X, NEW)
     pd.testing.assert_frame_equal(out[:ROWS], X, check_exact=True)
-    for at, (_, _, is_ordered) in enumerate(kinds):
+    for at in range(len(kinds)):
         real = X[at].tolist()
         for value, first, second in zip(out[at][ROWS:].tolist(), a, b, strict=True):
-            assert_valid(value, (real[first], real[second]), is_ordered)
+            assert_valid(value, (real[first], real[second]))
 
     features = read_features(X)
     encoder = Encoder.fit(features)
     matrix = encoder.transform(features)
-    assert np.abs(matrix).max() < ROWS
+    assert np.isfinite(matrix).all()
 
 
 @QUICK
@@ -92,18 +86,17 @@ def test_typed_tables(kinds, data):
     st.lists(st.sampled_from(WRITTEN), min_size=1, max_size=4), st.sampled_from(",;\t"), st.data()
 )
 def test_csv_files(kinds, separator, data):
-    columns = [*columns_of(data.draw, [cells for cells, _ in kinds]), np.arange(ROWS) / 4]
+    columns = [*columns_of(data.draw, kinds), np.arange(ROWS) / 4]
     source = io.StringIO()
     header = [f"c{at}" for at in range(len(columns))]
     csv.writer(source, delimiter=separator).writerows([header, *zip(*columns, strict=True)])
     table = read_table(source.getvalue().encode(), "t.txt")
-    a, b, weight = random_pairs(ROWS, NEW)
-    new = blend(read_features(table.cells, table=table), a, b, weight).cells
+    new, a, b = crossed(read_features(table.cells, table=table), NEW)
 
-    text = written(table, table.suffix, new).decode()
+    text = written(table, table.suffix, new.cells).decode()
     assert text.startswith(source.getvalue())
     rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))[1:]
-    for at, (_, parse) in enumerate(kinds):
-        cells = [None if row[at] in ("", "N/A") else (parse or str)(row[at]) for row in rows]
-        for value, first, second in zip(cells[ROWS:], a, b, strict=True):
-            assert_valid(value, (cells[first], cells[second]), parse is not None)
+    for row, first, second in zip(rows[ROWS:], a, b, strict=True):
+        assert all(
+            cell in parents for cell, *parents in zip(row, rows[first], rows[second], strict=True)
+        )

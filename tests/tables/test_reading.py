@@ -12,6 +12,7 @@ import pytest
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables import limits
+from smotecls_core.tables.files.options import LARGEST_SHEET, Reading
 from smotecls_core.tables.files.reading import find_column, read_table
 from tests.tables.pipeline import features_of, written
 
@@ -46,6 +47,22 @@ SAVED_AS = {
     "rows end in a separator": "\n".join([LINES[0], *(f"{line}," for line in LINES[1:])]).encode(),
     "joined files": "\n".join([*LINES[:3], LINES[0], *LINES[3:]]).encode(),
     "totals": (CLEAN + "Total,45.25,\n").encode(),
+    "spaces": CLEAN.replace(",", " ").encode(),
+    "lined up": "".join(f"{a:>9} {b:>7}  {c:<6}\n" for a, b, c in ROWS).encode(),
+    "a note below": (CLEAN + "\n(5 rows affected)\n").encode(),
+    "arff": (
+        "% made by hand\n@RELATION r\n@attribute city string\n@attribute 'größe' numeric\n"
+        "@attribute label {no,yes}\n@data\n'Zürich',1.5,no\n{0 'Köln', 1 2.25, 2 yes}\n% more\n"
+        + "\n".join(LINES[3:])
+    ).encode(),
+    "keel": (
+        "@relation r\n@attribute city {Zürich, Köln, München}\n@attribute größe real [1.5, 30]\n"
+        "@attribute label{no, yes}\n@inputs city, größe\n@outputs label\n@data\n"
+        + "\n".join(LINES[1:]).replace(",", ", ")
+    ).encode(),
+    "json lines": pd.DataFrame(ROWS[1:], columns=ROWS[0])
+    .to_json(orient="records", lines=True)
+    .encode(),
     "quotes after spaces": "\n".join(", ".join(f'"{c}"' for c in row) for row in ROWS).encode(),
 }
 
@@ -80,9 +97,38 @@ def test_names_become_unique_and_not_empty():
     assert list(table.cells.columns) == ["column 1", "a", "a (2)", "y"]
 
 
-def test_numbered_columns_are_a_header():
-    table = read_table(b"0,1,2,3\n0.5,7,1,0\n0.1,2,3,1\n0.2,2,3,1\n", "t.csv")
-    assert list(table.cells.columns) == ["0", "1", "2", "3"]
+@pytest.mark.parametrize("names", ["0,1,2,3", "2023,2022,2021,label", "100,250,900,label"])
+def test_numbers_may_be_a_header(names):
+    rows = "".join(f"0.{n},{n},{n + 2},{'ab'[n % 2]}\n" for n in range(9))
+    table = read_table(f"{names}\n{rows}".encode(), "t.csv")
+    assert list(table.cells.columns) == names.split(",")
+    assert "taken as column names" in table.notes[0]
+    assert len(read_table(f"{names}\n{rows}".encode(), "t", Reading(header=False)).cells) == 10
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"5.1,3.5,rare\n4.9,3.0,x\n6.2,2.9,x\n",
+        b"5.1,,,,x\n4.9,3,1,2,x\n6.2,2,1,1,z\n6.2,2,1,1,z\n",
+        b"low,blue,good\nhigh,red,bad\n" * 6,
+    ],
+)
+def test_a_file_without_a_header_loses_no_row_and_gets_none(data):
+    table = read_table(data, "t.data")
+    assert table.cells.columns[1] == "column 2" and "taken as data" in table.notes[0]
+    assert written(table, ".csv") == data
+
+
+def test_the_twins_of_a_first_row_stay_when_it_is_called_a_header():
+    table = read_table(b"low,good\nhigh,bad\n" * 6, "t.data", Reading(header=True))
+    assert list(table.cells.columns) == ["low", "good"] and len(table.cells) == 11
+
+
+def test_row_names_from_r_are_an_unnamed_column():
+    table = read_table(b'"a" "y"\n"Fiat 128" 1.5 "no"\n"Volvo" 2 "yes"\n"Saab" 3 "no"\n', "t.txt")
+    assert list(table.cells.columns) == ["column 1", "a", "y"]
+    assert table.cells.iloc[0].tolist() == ["Fiat 128", "1.5", "no"]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +139,14 @@ def test_numbered_columns_are_a_header():
         (b"a,b\n", "no rows"),
         (bytes(range(256)) * 8, "binary"),
         (b"a\n1\n2\n", "one column"),
-        (b"5.1,3.5,x\n4.9,3.0,x\n6.2,2.9,z\n", "header"),
+        (CLEAN.encode()[:-10] + "ö".encode()[:1], "middle of a character"),
+        (CLEAN.encode("utf-16")[:-3], "middle of a character"),
+        (b'[{"a": 1, "y": 0},\n {"a": 2, "y": 1}]', "is a JSON document"),
+        (b'{\n  "version": 1,\n  "target": "y"\n}', "is a smotecls recipe"),
+        (b"%PDF-1.7\n", "is a PDF"),
+        (b'{"a": 1}\n{"a": 2}\n[3]', "Line 3 is not a JSON object"),
+        (b"@relation r\n@attribute a real\n@attribute y real\n@data\n1,2\n3\n", "Line 6"),
+        (b"a,b,y\n1,2,x\n3,4,z\n5,6", "Line 4 has 2"),
         (b'a,b,y\n1,"two\nlines",x\n\n3,4\n5,6,z\n', "Line 5 has 2"),
         (b"a,b,y\n1,2,x\n3,4,z,9\n5,6,z\n", "Line 3 has 4"),
         (b'a,b,y\n1,2,x\n3,4,"z\n5,6,z\n', "Line 3 opens a quote"),
@@ -117,6 +170,14 @@ def test_limits_count_bytes_after_decompression(monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
     with pytest.raises(InputError, match="uncompressed"):
         read_table(gzip.compress(b"a,b\n" + b"1,2\n" * 10_000), "t.csv.gz")
+
+
+def test_a_csv_over_the_limit_is_refused_before_it_is_held(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 1_000)
+    assert len(read_table(b"a,b\n" + b'1,"x\ny"\n' * 500, "t.csv").cells) == 500
+    monkeypatch.delattr("pyarrow.csv.read_csv")
+    with pytest.raises(InputError, match="1,000 cells"):
+        read_table(b"a,b\n" + b"1,2\n" * 600, "t.csv")
 
 
 def test_too_many_columns_are_refused():
@@ -156,6 +217,21 @@ def test_a_workbook_gives_typed_cells_from_its_main_sheet():
     assert table.cells["day"].tolist() == [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-01")]
     assert table.cells["size"].tolist() == [1.5, "N/A"]
     assert table.place(1) == "row 5"
+
+
+def test_a_workbook_opens_on_its_first_table_unless_told_otherwise():
+    book = openpyxl.Workbook()
+    book.active.append(["Author", "Ann"])
+    for title, rows in (("Loans", 12), ("Archive", 30)):
+        sheet = book.create_sheet(title)
+        for row in [["a", "y"], *([n, n % 2] for n in range(rows))]:
+            sheet.append(row)
+    data = workbook_bytes(book)
+    assert "'Loans'" in read_table(data, "t.xlsx").describe()
+    for sheet, rows in ((None, 12), ("archive", 30), (LARGEST_SHEET, 30)):
+        assert len(read_table(data, "t.xlsx", Reading(sheet=sheet)).cells) == rows
+    with pytest.raises(InputError, match="Choose one of 'Sheet', 'Loans', 'Archive'"):
+        read_table(data, "t.xlsx", Reading(sheet="Old"))
 
 
 def test_numbers_typed_as_text_in_a_sheet_share_a_decimal_mark():
@@ -203,6 +279,7 @@ def test_a_title_as_wide_as_the_table_is_not_the_header(title):
     "data",
     [
         b"loss,a,y\nTotal,1,x\nPartial,2,x\nPartial,3,z\nTotal,,z\n",
+        b"place,a,b,y\nAisne,7,1,0\nOise,9,2,1\nNord,8,3,0\nSomme,10,,1\n",
         b"a,b,y\n<0.5,<18,w\n1,2,x\n3,4,z\n5,6,x\n",
     ],
 )
@@ -213,6 +290,7 @@ def test_rows_that_only_look_like_totals_or_units_stay(data):
 def test_notes_under_the_table_are_not_data():
     table = read_table(b"a,b,y\n1,2,x\n3,4,z\nTotal,6,\n\nSource: a survey,,\n", "t.csv")
     assert table.cells["a"].tolist() == ["1", "3"]
+    assert "'Total, 6'" in table.notes[0] and "'Source: a survey'" in table.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -237,10 +315,22 @@ def test_two_stray_quotes_in_a_csv_are_named_instead_of_swallowing_rows():
     [
         ("cp1252", ["£597", "£665"]),
         ("cp1252", ["daño", "naïve"]),
-        ("cp1250", ["Łódź", "Wrocław", "Gdańsk", "Białystok"]),
-        ("cp1250", ["Plzeň", "České Budějovice", "Přerov"]),
+        ("cp1251", ["Москва", "Казань"]),
+        ("cp932", ["東京", "大阪", "はい"]),
+        ("gb18030", ["北京", "上海", "是"]),
+        ("utf-8", ["да", "нет"]),
     ],
 )
-def test_a_few_words_in_a_windows_encoding(encoding, words):
+def test_a_few_words_tell_the_encoding(encoding, words):
     text = "a,y,word\n" + "".join(f"{n},x,{word}\n" for n, word in enumerate(words * 10))
     assert set(read_table(text.encode(encoding), "t.csv").cells["word"]) == set(words)
+
+
+def test_any_other_encoding_can_be_named():
+    data = "a,y\n1,Łódź\n2,Plzeň\n".encode("cp1250")
+    table = read_table(data, "t.csv", Reading(encoding="Windows-1250"))
+    assert table.cells["y"].tolist() == ["Łódź", "Plzeň"] and "cp1250" in table.describe()
+    assert written(table, ".csv") == data
+    for encoding, message in (("utf-8", "line 2"), ("klingon", "no encoding"), ("hex", "no enc")):
+        with pytest.raises(InputError, match=message):
+            read_table(data, "t.csv", Reading(encoding=encoding))

@@ -1,3 +1,5 @@
+import datetime as dt
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,6 +21,17 @@ N = 240
         ("number of visits", rng().choice(10**4, N, replace=False), "integer"),
         ("x", rng().integers(9, size=N).astype(float), "integer"),
         ("id", rng().choice(10**6, N, replace=False), "carried"),
+        *(
+            (name, rng().choice(10**7, N, replace=False), "carried")
+            for name in ("patient_nbr", "MRN", "EmployeeNumber", "cust_num", "badge_no")
+        ),
+        ("x", 500 + rng().choice(2 * N, N, replace=False), "carried"),
+        ("x", np.sort(rng().choice(10**6, N, replace=False)), "carried"),
+        ("income", np.sort(rng().lognormal(14, size=N).astype(int)), "integer"),
+        ("education_num", rng().integers(16, size=N), "integer"),
+        ("icd_code", ["250.10", "008.45"] * (N // 2), "category"),
+        ("x", ["1", "1,2", "2,3"] * (N // 3), "category"),
+        ("x", [dt.time(8), dt.time(9, 30)] * (N // 2), "date"),
         ("customerID", [f"C-{i}" for i in range(N)], "carried"),
         ("Unnamed: 0", rng().choice(3 * N, N, replace=False), "carried"),
         ("x", np.arange(1, N + 1), "carried"),
@@ -56,6 +69,7 @@ def test_inferred_role(name, cells, role):
         (",", ["(1.50)", "(2.70)", "1.00"], [-1.5, -2.7, 1]),
         (",", [" $-   ", " $3,000.50 ", " $12.25 ", " $7.00 "], [0, 3000.5, 12.25, 7]),
         (",", ["10 kg", "20 kg"], [10, 20]),
+        (",", ["1 year", "2 years", "3 years"], [1, 2, 3]),
         (",", ["10%", "20%"], [10, 20]),
         (",", ["1e-05", "3e-05"], [1e-5, 3e-5]),
         (";", ["1,5", "2,7"], [1.5, 2.7]),
@@ -165,9 +179,19 @@ def test_unrelated_booleans_are_no_block_even_if_they_never_meet():
     assert set(infer_roles(cells).values()) == {"boolean"}
 
 
-def test_levels_ignore_case_padding_and_unicode_form():
-    cells = pd.DataFrame({"x": ["Café", "Café", " café", "Cafe\u0301", "Bar", ""]})
-    assert read_features(cells).values("x").fillna("gap").tolist() == ["Café"] * 4 + ["Bar", "gap"]
+def test_a_file_s_stray_spellings_are_merged_and_reported_and_python_s_are_not():
+    cells = ["Café", "Café", " café", "Cafe\u0301", "Bar", ""]
+    features = features_of(csv_column(cells))
+    assert features.values("x").fillna("gap").tolist() == ["Café"] * 4 + ["Bar", "gap"]
+    assert "' café' (1×) as 'Café'" in features.schema.notes[0]
+    given = read_features(pd.DataFrame({"x": cells}), {"x": "category"})
+    assert given.values("x").dropna().tolist() == cells[:-1] and not given.schema.notes
+
+
+def test_spellings_that_are_each_common_stay_apart():
+    cells = ["AA"] * 40 + ["Aa"] * 17 + ["aa"] * 3
+    features = features_of(csv_column(cells))
+    assert features.values("x").tolist() == cells and not features.schema.notes
 
 
 def test_odd_content_still_gets_a_role():

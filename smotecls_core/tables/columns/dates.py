@@ -15,7 +15,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from smotecls_core.tables.columns.codec import BadCell, Quantity, widened
 from smotecls_core.tables.columns.roles import Role
-from smotecls_core.tables.text import as_cells, as_text, matches, sample, without_gaps
+from smotecls_core.tables.text import as_cells, as_text, legible, matches, sample, without_gaps
 
 _STEPS = [np.timedelta64(1, unit) for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
 _DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$|[12]\d{5}$).{0,36}$"
@@ -76,9 +76,17 @@ def read_typed_dates(cells: pd.Series) -> Quantity:
     return _quantity(_typed_moments(cells), None)
 
 
+def is_time_of_day(cells: pd.Series) -> bool:
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        return pa.types.is_time(cells.dtype.pyarrow_dtype)
+    return cells.dtype == object and pd.api.types.infer_dtype(cells.dropna()) == "time"
+
+
 def _typed_moments(cells: pd.Series) -> pd.Index:
     if isinstance(cells.dtype, pd.PeriodDtype):
         return pd.DatetimeIndex(cells.dt.to_timestamp())
+    if is_time_of_day(cells):
+        return pd.to_timedelta(pd.Index(legible(cells)))
     if isinstance(cells.dtype, pd.ArrowDtype):
         cells = pa.array(cells).to_pandas(date_as_object=False)
     if cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta":

@@ -45,10 +45,14 @@ class Features:
         behind = np.arange(len(self)) if self.source_rows is None else self.source_rows
         return replace(self, matrix=self.matrix[rows], source_rows=behind[rows])
 
-    def recombine(self, donors: np.ndarray) -> "Features":
-        """New rows from real ones: cell (i, j) is a copy of cell (`donors[i, j]`, j)."""
+    def recombine(self, donors: np.ndarray, values: np.ndarray | None = None) -> "Features":
+        """New rows from real ones: cell (i, j) is a copy of cell (`donors[i, j]`, j).
+
+        `values` are those cells' entries in the matrix, where the caller has them already.
+        """
         behind = donors if self.source_rows is None else self.source_rows[donors]
-        return replace(self, matrix=take_cells(self.matrix, donors), source_rows=behind)
+        matrix = take_cells(self.matrix, donors) if values is None else values
+        return replace(self, matrix=matrix, source_rows=behind)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
@@ -119,20 +123,24 @@ def infer_roles(cells: pd.DataFrame, table: Table | None = None) -> dict[Any, Ro
     return {column.name: column.role for column in Inference(cells, {}, table).schema.columns}
 
 
-def read_features(
-    cells: pd.DataFrame, roles: Mapping[Any, str] | None = None, table: Table | None = None
-) -> Features:
-    """Parse the feature columns. `table`, if the cells come from one, locates bad cells."""
-    check_input_size(*cells.shape)
+def asked_roles(cells: pd.DataFrame, roles: Mapping[Any, str]) -> dict[int, Role]:
     asked: dict[int, Role] = {}
-    for name, role in (roles or {}).items():
+    for name, role in roles.items():
         if role not in list(Role):
             raise InputError(
                 f"Column {shown(name)} cannot have the role {shown(role)}. "
                 f"Choose one of {', '.join(Role)}."
             )
         asked |= dict.fromkeys(_positions(cells, name), Role(role))
-    inference = Inference(cells, asked, table)
+    return asked
+
+
+def read_features(
+    cells: pd.DataFrame, roles: Mapping[Any, str] | None = None, table: Table | None = None
+) -> Features:
+    """Parse the feature columns. `table`, if the cells come from one, locates bad cells."""
+    check_input_size(*cells.shape)
+    inference = Inference(cells, asked_roles(cells, roles or {}), table)
     if inference.problems:
         raise InputError(inference.problems[0])
     schema = inference.schema
@@ -157,7 +165,7 @@ def read_like(cells: pd.DataFrame, fitted: Features) -> Features:
         matrix = np.full(cells.shape, np.nan)
         for at, column in enumerate(columns):
             if column.levels:
-                matrix[:, at] = column.levels.codes(Spellings.of(cells.iloc[:, at]))
+                matrix[:, at] = column.levels.codes(Spellings.of(cells.iloc[:, at], exact=True))
             elif column.codec:
                 try:
                     numbers = column.codec.read(cells.iloc[:, at])

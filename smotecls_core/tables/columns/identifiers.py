@@ -7,14 +7,19 @@ import numpy as np
 import pandas as pd
 
 _NUMBERED = (
-    "account|acct|card|case|claim|customer|invoice|order|phone|policy|record|row|serial|ticket"
+    "account|acct|applicant|application|booking|card|case|claim|client|cust|customer|emp|employee"
+    "|encounter|invoice|loan|member|order|participant|patient|person|phone|policy|record"
+    "|respondent|row|serial|staff|student|subject|ticket|transaction|user"
 )
+_NUMBER = "number|num|nbr|no|nr|key|ref"
 _ID = re.compile(
-    rf"(.* )?(id|uuid|guid|identifier|({_NUMBERED}) ?(number|num|no|nr))|id .*"
-    r"|(customer|client|user|patient|member|order|record|row)id|(tele)?phone|ssn"
+    rf"(.* )?(id|uuid|guid|identifier|mrn|ssn|({_NUMBERED}) ?(id|{_NUMBER}))|id .*|(tele)?phone"
 )
+# These may also name a count or a measure, so it takes distinct values to tell.
+_MAYBE_ID = re.compile(rf".* ({_NUMBER})|{_NUMBERED}")
 _ROW_NUMBER = re.compile(r"|index|idx|row|no|nr|key|unnamed \d+|column 1")
-_CODE = re.compile(r"(.* )?(zip|zipcode|postcode|plz|code|category|type)")
+_CODE = re.compile(r"(.* )?(zip\d?|zipcode|postcode|plz|code|category|type)")
+_TELLING_PAIRS = 10  # the chance of none is then 1 in 20,000
 
 
 def words_of(name: Any) -> str:
@@ -50,16 +55,24 @@ def is_number_id(name: Any, numbers: np.ndarray, span: float) -> bool:
     rows = len(numbers)
     if is_named_id(name):
         return len(pd.unique(numbers)) > max(2, pd.notna(numbers).sum() / 2)
+    if isinstance(name, str) and _MAYBE_ID.fullmatch(words_of(name)):
+        return len(pd.unique(numbers)) > max(20, 0.99 * pd.notna(numbers).sum())
     if isinstance(name, str) and _ROW_NUMBER.fullmatch(words_of(name)):
         return span < 100 * rows and len(pd.unique(numbers)) == rows
     return False
 
 
 def is_running_number(numbers: np.ndarray, low: float, high: float) -> bool:
-    """0 or 1 up to the number of rows in any order, or a long count from any start."""
+    """Numbers that were handed out: none repeats, where measurements this close together would."""
     rows = len(numbers)
-    if high - low != rows - 1 or rows < 10:
+    if rows < 10 or high - low < rows - 1 or not pd.Index(numbers[:1000]).is_unique:
         return False
-    if low in (0, 1):
-        return len(pd.unique(numbers)) == rows
-    return rows >= 200 and bool((np.diff(numbers) == 1).all())
+    if low not in (0, 1) or high - low != rows - 1:
+        # Were they drawn independently, the middle half alone would hold this many equal pairs.
+        first, third = np.quantile(numbers, [0.25, 0.75])
+        crowded = (rows / 2) ** 2 / 2 >= _TELLING_PAIRS * (third - first)
+        # A table sorted by a measurement rises too, but thins out towards its ends.
+        evenly = rows >= 50 and third - first > 0.35 * (high - low)
+        if not (crowded or (evenly and (np.diff(numbers) > 0).all())):
+            return False
+    return len(pd.unique(numbers)) == rows

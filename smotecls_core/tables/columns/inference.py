@@ -14,8 +14,13 @@ from smotecls_core.tables.columns.blocks import find_blocks
 from smotecls_core.tables.columns.codec import LARGEST_EXACT, BadCell, Codec, Quantity
 from smotecls_core.tables.columns.dates import NOT_A_DATE, Calendar
 from smotecls_core.tables.columns.levels import Levels, Spellings
-from smotecls_core.tables.columns.numerals import NOT_A_NUMBER
-from smotecls_core.tables.columns.quantities import NUMBER_KINDS, TypedNumbers, read_quantity
+from smotecls_core.tables.columns.numerals import NOT_A_NUMBER, Notation
+from smotecls_core.tables.columns.quantities import (
+    NUMBER_KINDS,
+    TypedNumbers,
+    is_categorical,
+    read_quantity,
+)
 from smotecls_core.tables.columns.roles import FLAGS, MEASURED, Role
 from smotecls_core.tables.columns.schema import Column, Schema, as_floats
 from smotecls_core.tables.table import Table
@@ -162,18 +167,19 @@ class Inference:
         # Every large float is whole.
         largest = 2**24 if self.dtypes[at] == np.float32 else LARGEST_EXACT
         if role is None and not (exact or (whole and max(-low, high) < largest)):
-            return column
+            is_code = isinstance(codec, Notation) and identifiers.is_named_code(name)
+            return self._level_column(at, None) if is_code else column
 
         if role is None:
-            if identifiers.is_number_id(name, self.exact.get(at, numbers), high - low) or (
-                running and not exact and identifiers.is_running_number(numbers, low, high)
-            ):
+            if identifiers.is_number_id(name, self.exact.get(at, numbers), high - low):
                 return Column(name, Role.CARRIED)
             if identifiers.is_named_code(name):
                 return self._level_column(at, Role.CATEGORY)
             dated = 1900_01_01 <= low <= high <= 2100_12_31 or 1900_01 <= low <= high <= 2100_12
             if dated and (dates := self._compact_dates(at)):
                 return dates
+            if running and identifiers.is_running_number(numbers, low, high):
+                return Column(name, Role.CARRIED)
         return replace(column, role=Role.INTEGER)
 
     def _compact_dates(self, at: int) -> Column | None:
@@ -190,23 +196,22 @@ class Inference:
             filled = mask(without_gaps(as_text(cells)).is_valid())
             if not filled.any():
                 return Column(name, Role.CARRIED)
-            if isinstance(cells.dtype, pd.CategoricalDtype):
+            if is_categorical(cells):
                 advice = f"and is categorical. Convert its dtype before making it {role}"
                 return self._refuse(at, filled, advice, role)
             return self._refuse(at, filled, NOT_A_DATE if role is Role.DATE else NOT_A_NUMBER, role)
         if role is None and identifiers.is_long_text_id(cells):
             return Column(name, Role.CARRIED)
-        spellings = Spellings.of(cells)
+        spellings = Spellings.of(cells, exact=self.table is None)
         if role is None:
-            filled = spellings.keys != ""
+            filled = spellings.words != ""
             rows = int(spellings.counts[filled].sum())
-            declared = isinstance(cells.dtype, pd.CategoricalDtype)
-            if spellings.keys.isin(GAP_WORDS).all() and spellings.keys.nunique() < 2:
+            if spellings.words.isin(GAP_WORDS).all() and spellings.keys.nunique() < 2:
                 return Column(name, Role.CARRIED)
-            if not declared and identifiers.is_text_id(name, int(filled.sum()), rows):
+            if not is_categorical(cells) and identifiers.is_text_id(name, int(filled.sum()), rows):
                 return Column(name, Role.CARRIED)
             role = Role.BOOLEAN if spellings.are_boolean else Role.CATEGORY
-        levels = Levels.of(spellings, GAP_WORDS if at in self.codecs else frozenset({""}))
+        levels = Levels.of(name, spellings, GAP_WORDS if at in self.codecs else frozenset({""}))
         codes = levels.codes(spellings)
         if role in FLAGS and len(levels.names) > 2:
             advice = f"one of {len(levels.names):,} values, where a {role} column has two. "

@@ -32,17 +32,18 @@ class Labels:
     values: np.ndarray  # each class as the column itself most often has it
     rows: np.ndarray  # for each class, a row that has it so
     _examples: pd.Series = field(repr=False)
+    notes: tuple[str, ...] = ()  # on spellings that were merged
 
     def cells(self, codes: np.ndarray) -> pd.Series:
         """Label cells for new rows, in the column's own dtype."""
         return self._examples.take(codes).reset_index(drop=True)
 
 
-def read_labels(column: pd.Series) -> Labels:
-    """Labels that differ only in case or padding, or as 1 and 1.0 do, are one class."""
+def read_labels(column: pd.Series, exact: bool = False) -> Labels:
+    """Unless `exact`, stray spellings join their class, and words like NA may mean no label."""
     subject = "The target" if column.name is None else f"The target {shown(column.name)}"
-    spellings = Spellings.of(column)
-    labelled = ~_are_gaps(spellings.keys)
+    spellings = Spellings.of(column, exact)
+    labelled = (spellings.words != "").to_numpy() if exact else ~_are_gaps(spellings.words)
     keys, counts = spellings.keys[labelled], spellings.counts
     numbers = pd.to_numeric(keys.str.replace(",", "."), errors="coerce")
     numeric = len(keys) > 0 and bool(numbers.notna().all())
@@ -69,7 +70,16 @@ def read_labels(column: pd.Series) -> Labels:
     names = spellings.text[order.index].tolist()
     if pd.api.types.infer_dtype(examples) == "boolean":
         names = [name.title() for name in names]
-    return Labels(codes, tuple(names), np.asarray(examples), example_rows, examples)
+    notes = spellings.merges(column.name, labelled)
+    return Labels(codes, tuple(names), np.asarray(examples), example_rows, examples, notes)
+
+
+def class_cells(column: pd.Series) -> tuple[pd.Series, tuple[str, ...]]:
+    """Each label as its class is usually spelled, or missing, and a note on any merges."""
+    spellings = Spellings.of(column, exact=False)
+    labelled = ~_are_gaps(spellings.words)
+    cells = spellings.usual_cells(column).where(labelled[spellings.codes])
+    return cells.infer_objects(), spellings.merges(column.name, labelled)
 
 
 def _are_gaps(keys: pd.Series) -> np.ndarray:
@@ -101,11 +111,11 @@ def guess_target(cells: pd.DataFrame) -> str:
         score = 6.0 if _TARGET.fullmatch(words) else 3.0 * bool(_LIKELY_TARGET.search(words))
         if not score and 50 < at < last - 50:
             continue
-        spellings = Spellings.of(cells.iloc[:, at].take(rows))
+        spellings = Spellings.of(cells.iloc[:, at].take(rows), exact=False)
         sizes = pd.Series(spellings.counts).groupby(spellings.keys).sum().drop("", errors="ignore")
         if not len(sizes) or len(sizes) > max(2, min(100, len(rows) / 3)):
             continue
-        if len(sizes) == 1 and len(rows) == len(cells):
+        if len(sizes) == 1 and len(rows) == len(cells) and not _TARGET.fullmatch(words):
             continue
         score += 1 + 2 * (at == last) + 0.6 * (at == 0) + 0.001 * at / (last + 1)
         score += 0.5 * (len(sizes) == 2) - 2 * (len(sizes) > _FEW_CLASSES)

@@ -1,14 +1,18 @@
-"""Cells as levels, which are the same whatever their case or padding."""
+"""Cells as levels: exactly as given in Python, and with stray spellings forgiven in files."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from smotecls_core.tables.text import BOOLEAN_WORDS, GAP_WORDS, as_cells, as_chunks, mask
+from smotecls_core.tables.text import BOOLEAN_WORDS, GAP_WORDS, as_cells, as_chunks, mask, shown
+
+# A spelling with this many rows, and this share of the rows spelled alike, is no slip.
+_COMMON_ROWS, _COMMON_SHARE = 5, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,53 +20,90 @@ class Spellings:
     """A column's distinct cells."""
 
     codes: np.ndarray  # each row's spelling; a missing cell is spelled ""
-    text: pd.Series  # trimmed
+    counts: np.ndarray
+    given: pd.Series
+    text: pd.Series  # as a name
+    words: pd.Series  # without case and padding, to be looked up among the words for gaps
     keys: pd.Series  # equal for spellings of one level
 
     @classmethod
-    def of(cls, cells: pd.Series) -> "Spellings":
+    def of(cls, cells: pd.Series, exact: bool) -> "Spellings":
         encoded = pc.dictionary_encode(as_chunks(cells), null_encoding="encode")
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
-        text = keys = pc.utf8_trim_whitespace(encoded.dictionary.fill_null(""))
+        codes, given = encoded.indices.to_numpy(), encoded.dictionary.fill_null("")
+        counts = np.bincount(codes, minlength=len(given))
+        text = tidy = pc.utf8_trim_whitespace(given)
         if not mask(pc.string_is_ascii(text)).all():  # é and spaces have several encodings each
-            keys = pc.utf8_normalize(text, "NFKD")
-        keys = pc.replace_substring_regex(pc.utf8_lower(keys), r"^(-?\d+)[.,]0+$", r"\1")
-        return cls(encoded.indices.to_numpy(), as_cells(text), as_cells(keys))
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.text))
+            tidy = pc.replace_substring_regex(pc.utf8_normalize(text, "NFD"), r"\p{Zs}", " ")
+        # 1.0 is 1, but 1,000 and 1.000 may be a thousand.
+        tidy = pc.replace_substring_regex(tidy, r"^(-?\d+)[.,]00?$", r"\1")
+        given, words = as_cells(given), as_cells(pc.utf8_lower(tidy))
+        if exact:
+            return cls(codes, counts, given, given, words, given)
+        return cls(
+            codes, counts, given, as_cells(text), words, _keys(as_cells(tidy), words, counts)
+        )
 
     @cached_property
     def are_boolean(self) -> bool:
-        if len(self.keys) > 100:
+        filled = ~self.words.isin(GAP_WORDS)
+        if self.keys[filled].nunique() != 2:
             return False
         # Both must occur: "F" alone may be female, and "N" north.
-        return {BOOLEAN_WORDS.get(key) for key in set(self.keys) - GAP_WORDS} == {0, 1}
+        return {BOOLEAN_WORDS.get(word) for word in self.words[filled]} == {0, 1}
+
+    def usual_cells(self, cells: pd.Series) -> pd.Series:
+        """The column, with each level spelled as it most often is."""
+        usual = pd.Series(self.counts).groupby(self.keys).transform("idxmax").to_numpy()
+        first_rows = np.unique(self.codes, return_index=True)[1]
+        return cells.take(first_rows[usual][self.codes]).set_axis(cells.index)
+
+    def merges(self, name: Any, used: np.ndarray) -> tuple[str, ...]:
+        """A sentence on those of the `used` spellings that were read as another, if any."""
+        order = np.argsort(-self.counts, kind="stable")
+        keys = self.keys[order[used[order]]]
+        usual = keys.drop_duplicates()
+        strays = keys.index.difference(usual.index, sort=False)
+        parts = [
+            f"{shown(self.given[at])} ({self.counts[at]:,}×) as "
+            + shown(self.given[(usual == keys[at]).idxmax()])
+            for at in strays[:5]
+        ]
+        more = f", and {len(strays) - 5:,} more like them" if len(strays) > 5 else ""
+        return (f"Merged in {shown(name)}: {', '.join(parts)}{more}.",) if parts else ()
+
+
+def _keys(cased: pd.Series, words: pd.Series, counts: np.ndarray) -> pd.Series:
+    """Case is forgiven unless two spellings of a word are common, as AA and Aa are in a gene."""
+    if words.is_unique:
+        return words
+    rows = pd.Series(counts).groupby([words, cased]).sum()
+    common = (rows >= _COMMON_ROWS) & (
+        rows >= _COMMON_SHARE * rows.groupby(level=0).transform("sum")
+    )
+    meant = common.groupby(level=0).sum()
+    return cased.where(words.isin(meant.index[meant > 1]), words)
 
 
 @dataclass(frozen=True, eq=False)
 class Levels:
     names: tuple[str, ...]  # each level's most common spelling
-    code_of_key: pd.Series
+    keys: pd.Index
+    notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, spellings: Spellings, gaps: frozenset[str] = frozenset({""})) -> "Levels":
-        keys = spellings.keys
-        if spellings.are_boolean:
-            code_of_key = pd.Series(BOOLEAN_WORDS)
-        else:
-            distinct = keys[~keys.isin(gaps)].drop_duplicates().sort_values()
-            code_of_key = pd.Series(np.arange(len(distinct)), index=distinct)
+    def of(cls, name: Any, spellings: Spellings, gaps: frozenset[str]) -> "Levels":
+        used = ~spellings.words.isin(GAP_WORDS if spellings.are_boolean else gaps).to_numpy()
         by_count = np.argsort(-spellings.counts, kind="stable")
-        codes, first = np.unique(_look_up(code_of_key, keys)[by_count], return_index=True)
-        return cls(tuple(spellings.text.iloc[by_count[first[~np.isnan(codes)]]]), code_of_key)
+        usual = spellings.keys[by_count[used[by_count]]].drop_duplicates().sort_values()
+        if spellings.are_boolean:
+            usual = usual[spellings.words[usual.index].map(BOOLEAN_WORDS).sort_values().index]
+        return cls(
+            tuple(spellings.text[usual.index]), pd.Index(usual), spellings.merges(name, used)
+        )
 
     def codes(self, spellings: Spellings) -> np.ndarray:
         """Each row's level, with NaN for gaps and for unseen levels."""
-        return _look_up(self.code_of_key, spellings.keys)[spellings.codes]
-
-
-def _look_up(code_of_key: pd.Series, keys: pd.Series) -> np.ndarray:
-    return np.append(code_of_key.to_numpy(), np.nan)[code_of_key.index.get_indexer(keys)]
+        found = self.keys.get_indexer(spellings.keys)
+        return np.where(found < 0, np.nan, found)[spellings.codes]

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from smotecls_core.tables.columns.codec import BadCell
 from smotecls_core.tables.columns.roles import Role
-from smotecls_core.tables.text import as_text, matches, spread
+from smotecls_core.tables.text import TEXT, as_text, matches, spread
 
 _EITHER_MARK = r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*$"  # 1.234 is about one, or a thousand
 
@@ -26,14 +26,20 @@ def proven_mark(text: pa.Array) -> str | None:
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
 
 
-def decimal_mark_of(cells: pd.DataFrame) -> str | None:
-    """The decimal mark of a table's text cells, if they show one."""
-    if cells.empty:
-        return None
+def decimal_mark_of(cells: pd.DataFrame, usual: str | None) -> str | None:
+    """The decimal mark that a table's text cells show, or else the `usual` one of such files."""
     part = cells.iloc[:2_000, spread(cells.shape[1], 100)]
-    text = pa.concat_arrays([as_text(column) for _, column in part.items()])
+    columns = [as_text(column) for _, column in part.items()]
+    text = pa.concat_arrays(
+        [pa.array([], TEXT), *(c for c in columns if not (usual and is_few(c)))]
+    )
     text = pc.utf8_trim_whitespace(text.take(spread(len(text), 10_000)))
-    return proven_mark(text.filter(matches(text, r"^[-$€£ ]*[\d.,]+[%$€£ ]*$")))
+    return proven_mark(text.filter(matches(text, r"^[-$€£ ]*[\d.,]+[%$€£ ]*$"))) or usual
+
+
+def is_few(text: pa.Array) -> bool:
+    """A few values, each of them often, are weak evidence: "1,2" may be two ticked boxes."""
+    return pc.count_distinct(text).as_py() <= min(20, len(text) / 4)
 
 
 def decimal_mark(text: pa.Array, table_mark: str | None, role: Role | None) -> str:

@@ -16,7 +16,7 @@ from smotecls_core.tables.columns.codec import (
     Quantity,
     are_whole,
 )
-from smotecls_core.tables.columns.marks import decimal_mark, other_mark, proven_mark
+from smotecls_core.tables.columns.marks import decimal_mark, is_few, other_mark, proven_mark
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import (
     NO_TEXT,
@@ -31,7 +31,7 @@ from smotecls_core.tables.text import (
 
 _SPACES = " \u00a0\u202f"
 _UNIT = "(?:[A-Z]{0,2}[$€£¥₹₩]|%|EUR|USD|GBP|CHF)"
-_PREFIX, _SUFFIX = f"{_UNIT}[{_SPACES}]?", f"[{_SPACES}]?{_UNIT}|[{_SPACES}][A-Za-z°µ/²³]{{1,6}}"
+_PREFIX, _SUFFIX = f"{_UNIT}[{_SPACES}]?", f"[{_SPACES}]?{_UNIT}|[{_SPACES}][A-Za-z°µ/²³]{{1,7}}"
 _DRESSED = re.compile(
     rf"[-+−(]?({_PREFIX})?[-+−(]?([.,]?\d(?:[\d.,'’{_SPACES}]*[\d.,])?)(?:[eE][-+]?\d+)?"
     rf"\)?({_SUFFIX})?[-)]?"
@@ -62,9 +62,8 @@ class Notation:
                     return _cast(tidy(plain)), np.zeros(len(text), dtype=bool)
         bare = text = without_gaps(text)
         if unit := (self.prefix or self.suffix).strip():
-            bare = pc.replace_substring_regex(
-                bare, f"[{_SPACES}]*{re.escape(unit)}[{_SPACES}]*", ""
-            )
+            word = f"{re.escape(unit.removesuffix('s') or unit)}s?"  # 1 year, 2 years
+            bare = pc.replace_substring_regex(bare, f"[{_SPACES}]*{word}[{_SPACES}]*", "")
             bare = pc.replace_substring_regex(bare, "^-$", "0")  # an accountant's zero, "$ -"
         bare = pc.replace_substring_regex(bare, r"^(?:\((.*)\)|−(.*)|(.*\d)-)$", r"-\1\2\3")
         groups = f"[{',' if self.decimal == '.' else '.'}'’{_SPACES}]"
@@ -111,7 +110,9 @@ def read_numerals(text: pa.Array, mark: str | None, role: Role | None) -> Quanti
             return None
         whole = are_whole(numbers)
         raise BadCell(int(stray.argmax()), NOT_A_NUMBER, Role.INTEGER if whole else Role.CONTINUOUS)
-    if role is None and are_whole(numbers) and _has_leading_zeros(text):
+    if role is None and are_whole(numbers) and are_codes(text):
+        return None
+    if role is None and (mark, notation.decimal) == (".", ",") and is_few(text):
         return None
     return Quantity(notation, numbers)
 
@@ -146,8 +147,8 @@ def _settled(notation: Notation, text: pa.Array, mark: str | None, role: Role | 
     return replace(notation, decimal=decimal, group=group)
 
 
-def _has_leading_zeros(text: pa.Array) -> bool:
-    """00501 is a code, not five hundred and one."""
-    # A space and a zero sort before every other digit, so few cells need a closer look.
+def are_codes(text: pa.Array) -> bool:
+    """00501 is a code, not five hundred and one, and +4930123456 a telephone number."""
+    # A space, a plus and a zero sort before every other digit, so few cells need a closer look.
     suspects = text.filter(pc.and_(pc.less(text, literal("1")), pc.not_equal(text, literal("0"))))
-    return bool(matches(suspects, r"^\s*0\d").any())
+    return bool(matches(suspects, r"^\s*(0\d|\+\d{8})").any())

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from smotecls_core.tables.columns.codec import Quantity, widened
-from smotecls_core.tables.columns.dates import read_typed_dates, read_written_dates
+from smotecls_core.tables.columns.dates import is_time_of_day, read_typed_dates, read_written_dates
 from smotecls_core.tables.columns.numerals import Notation, read_numerals
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import GAP_WORDS, as_chunks
@@ -43,11 +43,11 @@ class TypedNumbers:
 
 def read_quantity(cells: pd.Series, role: Role | None, mark: str | None = ".") -> Quantity | None:
     """None for other text and for categoricals. `role` is the one asked for, if any."""
-    if isinstance(cells.dtype, pd.CategoricalDtype) or _is_arrow(cells, pa.types.is_dictionary):
+    if is_categorical(cells):
         return None
     cells = _plain(cells)
     kind = _kind(cells)
-    if kind in _DATES:
+    if kind in _DATES or is_time_of_day(cells):
         try:
             return read_typed_dates(cells)
         except (ValueError, TypeError):  # objects in several time zones
@@ -60,6 +60,10 @@ def read_quantity(cells: pd.Series, role: Role | None, mark: str | None = ".") -
     text = as_chunks(cells)
     numerals = None if role is Role.DATE else read_numerals(text, mark, role)
     return numerals or (read_written_dates(text, role) if role in (None, Role.DATE) else None)
+
+
+def is_categorical(cells: pd.Series) -> bool:
+    return isinstance(cells.dtype, pd.CategoricalDtype) or _is_arrow(cells, pa.types.is_dictionary)
 
 
 def _is_arrow(cells: pd.Series, test: Callable[[pa.DataType], bool]) -> bool:

@@ -28,6 +28,11 @@ class Schema:
     columns: tuple[Column, ...]
     blocks: tuple[Block, ...]
 
+    @property
+    def notes(self) -> list[str]:
+        """A sentence for each column in which spellings were merged."""
+        return [note for column in self.columns if column.levels for note in column.levels.notes]
+
     def positions(self, *roles: Role) -> np.ndarray:
         return np.flatnonzero([column.role in roles for column in self.columns])
 

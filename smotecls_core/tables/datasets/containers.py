@@ -31,7 +31,7 @@ class Container:
                 f"{len(column):,} labels. Give one label for each row."
             )
         try:
-            labels = read_labels(column)
+            labels = read_labels(column, exact=True)
         except ContinuousTarget as error:
             raise InputError(f"Unknown label type: continuous. {error}") from None
         return cls(read_features(cells, roles), labels, X, y)
@@ -49,7 +49,9 @@ class Container:
         rows = np.empty((len(kept) + len(new), real.shape[1]), dtype=real.dtype)
         # With any other mode, NumPy fills a buffer first.
         real.take(kept, axis=0, out=rows[: len(kept)], mode="clip")
-        if len(new):
+        if all(column.literal for column in new.schema.columns):
+            rows[len(kept) :] = new.matrix
+        elif len(new):
             take_cells(real, np.asarray(new.source_rows), out=rows[len(kept) :])
         if sparse.issparse(X):
             kind = sparse.csr_array if isinstance(X, sparse.sparray) else sparse.csr_matrix

@@ -1,8 +1,9 @@
 """Reading CSV and TSV. Cells stay text, so that real rows can be written back as they came."""
 
-import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,35 +12,31 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from smotecls_core.errors import InputError
+from smotecls_core.tables import limits
 from smotecls_core.tables.columns.marks import decimal_mark_of
 from smotecls_core.tables.files import dialects
-from smotecls_core.tables.files.header import (
-    FOOT_ROWS,
-    count_footer,
-    describe_left_out,
-    find_header,
-    is_units_row,
-    unique_names,
-)
-from smotecls_core.tables.limits import check_input_size
+from smotecls_core.tables.files.body import FOOT_ROWS, is_note, rows_of_data
+from smotecls_core.tables.files.header import find_top, quoted, unique_names
 from smotecls_core.tables.table import Dialect, FileFormat, line_breaks
 from smotecls_core.tables.text import TEXT, mask
 
 _BLOCK_BYTES = 4 * 1024**2  # also the longest row
 
-
-def read_delimited(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
-    content, dialect = dialects.as_utf8(data, name)
-    dialect = replace(dialect, separator=dialects.find_separator(content))
-    return _read_unquoted(content, dialect) or _read(content, dialect)
+Read = tuple[pd.DataFrame, FileFormat]
 
 
-def _read_unquoted(content: bytes, dialect: Dialect) -> tuple[pd.DataFrame, FileFormat] | None:
+def read_delimited(content: bytes, header: bool | None) -> Read:
+    content, separator = dialects.without_padding(content, dialects.find_separator(content))
+    dialect = Dialect(separator)
+    return _read_unquoted(content, dialect, header) or _read(content, dialect, header)
+
+
+def _read_unquoted(content: bytes, dialect: Dialect, header: bool | None) -> Read | None:
     """Where no cell is ever quoted, two stray quotes must not swallow the rows between them."""
     if not dialects.may_be_unquoted(content, dialect.separator):
         return None
     try:
-        cells, file_format = _read(content, replace(dialect, quotes=False))
+        cells, file_format = _read(content, replace(dialect, quotes=False), header)
     except InputError:
         return None
     # Tabs and bars are chosen to avoid quoting. Beside commas, an open quote is more likely a slip.
@@ -54,135 +51,133 @@ def _open_quote(line: int) -> InputError:
     return InputError(f"Line {line} opens a quote that is not closed. Close or remove it.")
 
 
-def _read(content: bytes, dialect: Dialect) -> tuple[pd.DataFrame, FileFormat]:
+def _read(content: bytes, dialect: Dialect, header: bool | None) -> Read:
     separator = dialect.separator
     records = dialects.first_records(content, separator, dialect.quotes)
-    if dialect.quotes and any(cell.startswith(' "') for record in records for cell in record.cells):
-        # Parsers take a quote after a space as text, though people type `a, "b, c"`.
-        content = re.sub(f'([{separator}]) +"'.encode(), rb'\1"', content)
-        records = dialects.first_records(content, separator)
     if len(records) < 2:
-        return pd.DataFrame(), FileFormat(())
-    at = find_header([record.cells for record in records])
-    header, rows, start = records[at], records[at + 1 :], records[at].end
-    if units := is_units_row([row.cells for row in rows]):
-        start = rows.pop(0).end
-    names, width = _fit_header(header.cells, rows)
-    body = _Body(content, start, dialect, width)
-    cells, lines, footer = body.rows_of_data(names)
+        return pd.DataFrame(), FileFormat("CSV")
+    head = [record.cells for record in records]
+    top = find_top(head, header)
+    first, rows = records[top.titles], records[top.size :]
+    names, width = _fit_header(first.cells, [row.cells for row in rows])
+    body = _Body(content, records[top.size - 1].end if top.size else 0, dialect, width)
+    spelled = names if top.header else [""] * len(names)
+    cells = body.cells(unique_names(spelled))
+    kept, left_out = rows_of_data(cells, names if top.cannot_be_data else None)
+    left_out += body.notes_below(cells, kept)
+    cells = cells[: len(kept)] if kept.max(initial=0) < len(kept) else cells.take(kept)
 
     quoted_columns, bare_gaps = dialects.column_quoting(rows, separator, len(names))
     dialect = replace(
         dialect,
-        line_end=header.line_end,
-        quoted_header=dialects.always_quoted(header.cells, header.quoted, separator),
+        line_end=first.line_end,
+        quoted_header=dialects.always_quoted(first.cells, first.quoted, separator),
         quoted_columns=quoted_columns,
         bare_gaps=bare_gaps,
     )
-    mark = decimal_mark_of(cells) or ("." if separator == "," else None)
-    return cells, FileFormat(
-        tuple(names), dialect, mark, lines, describe_left_out(at, units, footer)
+    return cells.reset_index(drop=True), FileFormat(
+        "CSV",
+        tuple(spelled),
+        top.header,
+        top.in_doubt,
+        (*top.left_out(head), *left_out),
+        body.first_line + body.records[kept],
+        decimal_mark_of(cells, "." if separator == "," else None),
+        dialect=dialect,
     )
 
 
-def _fit_header(header: list[str], rows: list[dialects.Record]) -> tuple[list[str], int]:
-    """The names and the rows' width, where only the header or only the rows end in a separator."""
-    widths = Counter(len(row.cells) for row in rows)
-    width = widths.most_common(1)[0][0] if rows else len(header)
-    beyond = [header[width:], *(row.cells[len(header) :] for row in rows)]
-    if any(cell.strip() for cells in beyond for cell in cells):
-        return header, len(header)
-    return header[:width], width
+def _fit_header(header: list[str], rows: list[list[str]]) -> tuple[list[str], int]:
+    """The names and the rows' width, where the header has more or fewer cells than the rows."""
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else len(header)
+    beyond = [header[width:], *(row[len(header) :] for row in rows)]
+    if not any(cell.strip() for cells in beyond for cell in cells):  # they end in a separator
+        return header[:width], width
+    if width == len(header) + 1 and len({row[0] for row in rows}) == len(rows) > 1:
+        return ["", *header], width  # R gives its column of row names no name
+    return header, len(header)
 
 
 class _Body:
     """The rows below the header, each of which knows its line."""
 
     def __init__(self, content: bytes, start: int, dialect: Dialect, width: int) -> None:
-        self.blank = f"{dialect.separator} \t" + '"' * dialect.quotes
+        self.content, self.start, self.dialect, self.width = content, start, dialect, width
         self.first_line = len(content[:start].splitlines()) + 1
         self.skipped: list[int] = []
-        self.ragged: pyarrow.csv.InvalidRow | None = None
-        self.ends_in_quote = content[-1000:].rstrip().endswith(b'"')
-        fields = [str(at) for at in range(width)]
+        self.ragged: list[pyarrow.csv.InvalidRow] = []
         try:
-            self.table = pyarrow.csv.read_csv(
-                pa.BufferReader(pa.py_buffer(content)[start:] if start < len(content) else b"\n"),
-                # With threads, rows of another width would come without their numbers.
-                pyarrow.csv.ReadOptions(
-                    column_names=fields, use_threads=False, block_size=_BLOCK_BYTES
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=dialect.separator,
-                    quote_char=dialect.quotes and '"',
-                    newlines_in_values=content.find(b'"', start) >= 0,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=self._on_other_width,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(fields, TEXT), check_utf8=False
-                ),
-            )
+            self._check_size()
+            self.table = self._open(pyarrow.csv.read_csv, self._on_other_width)
         except pa.ArrowInvalid as error:
             raise InputError(
                 f"A row is longer than {_BLOCK_BYTES // 1024**2} MB. Look for a quote that is "
                 "never closed, and close or remove it."
             ) from error
-        rows = self.table.num_rows + len(self.skipped)
-        self.records = np.delete(np.arange(rows), self.skipped)
+        self.records = np.delete(np.arange(self.table.num_rows + len(self.skipped)), self.skipped)
+
+    def _open(self, reader: Callable[..., Any], on_other_width: Any, **columns: Any) -> Any:
+        content, start, fields = self.content, self.start, list(map(str, range(self.width)))
+        return reader(
+            pa.BufferReader(pa.py_buffer(content)[start:] if start < len(content) else b"\n"),
+            # With threads, rows of another width would come without their numbers.
+            pyarrow.csv.ReadOptions(
+                column_names=fields, use_threads=False, block_size=_BLOCK_BYTES
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.dialect.separator,
+                quote_char=self.dialect.quotes and '"',
+                newlines_in_values=content.find(b'"', start) >= 0,
+                ignore_empty_lines=bool(columns),
+                invalid_row_handler=on_other_width,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(fields, TEXT), check_utf8=False, **columns
+            ),
+        )
+
+    def _check_size(self) -> None:
+        """Counts the rows without keeping them, if there are lines enough to pass a limit."""
+        lines = max(self.content.count(b"\n"), self.content.count(b"\r"))
+        if lines > min(limits.MAX_ROWS, limits.MAX_CELLS / self.width):
+            rows = -FOOT_ROWS
+            for batch in self._open(pyarrow.csv.open_csv, lambda _: "skip", include_columns=["0"]):
+                rows += len(batch)
+                limits.check_input_size(rows, self.width)
 
     def _on_other_width(self, row: pyarrow.csv.InvalidRow) -> str:
-        if self.ragged is None:
-            if row.text.strip(self.blank):
-                self.ragged = row
-            else:
-                self.skipped.append(row.number - 1)
+        if len(self.ragged) <= FOOT_ROWS:
+            self.skipped.append(row.number - 1)
+            if row.text.strip(f"{self.dialect.separator} \t" + '"' * self.dialect.quotes):
+                self.ragged.append(row)
         return "skip"
 
     def _line(self, record: int) -> int:
         above = self.table.slice(0, int(np.searchsorted(self.records, record)))
         return self.first_line + record + line_breaks(above.to_pandas())
 
-    def _check(self, width: int) -> None:
-        if self.ragged:
-            raise InputError(
-                f"Line {self._line(self.ragged.number - 1)} has {self.ragged.actual_columns} "
-                f"cell(s) where the header has {width}. Mend or remove the line; check its "
-                "separators and quotes."
-            )
-        last_cells = self.table.columns[-1][-1:]
-        if not self.ends_in_quote and mask(pc.match_substring_regex(last_cells, "[\r\n]")).any():
+    def cells(self, names: list[str]) -> pd.DataFrame:
+        is_open = mask(pc.match_substring_regex(self.table.columns[-1][-1:], "[\r\n]")).any()
+        if is_open and not self.ragged and not self.content[-1000:].rstrip().endswith(b'"'):
             raise _open_quote(self._line(self.records[-1]))
-        for extra in self.table.columns[width:]:
+        for extra in self.table.columns[len(names) :]:
             filled = mask(pc.not_equal(pc.utf8_trim_whitespace(extra), ""))
             if filled.any():
                 raise InputError(
                     f"Line {self._line(self.records[filled.argmax()])} has more cells than the "
-                    f"header's {width}. Mend or remove the line."
+                    f"header's {len(names)}. Mend or remove the line."
                 )
+        return self.table.select(range(len(names))).rename_columns(names).to_pandas()
 
-    def rows_of_data(self, header: list[str]) -> tuple[pd.DataFrame, np.ndarray, int]:
-        """Without empty rows, the footer, and repeats of the header in files that were joined."""
-        self._check(len(header))
-        table = self.table.select(range(len(header))).rename_columns(unique_names(header))
-        keep = ~(_rows_equal_to(table, [""] * len(header)) | _rows_equal_to(table, header))
-        last = np.flatnonzero(keep)[-FOOT_ROWS:]
-        footer = count_footer(
-            [list(table.slice(row, 1).to_pylist()[0].values()) for row in last],
-            lambda at: table.column(at).filter(keep).to_pylist(),
-        )
-        keep[last[len(last) - footer :]] = False
-        count = int(keep.sum())
-        check_input_size(count, len(header))
-        table = table.slice(0, count) if keep[:count].all() else table.filter(keep)
-        return table.to_pandas(), self.first_line + self.records[keep], footer
-
-
-def _rows_equal_to(table: pa.Table, cells: list[str]) -> np.ndarray:
-    equal = np.ones(table.num_rows, dtype=bool)
-    for at, cell in enumerate(cells):
-        if not equal.any():
-            break
-        column = table.column(at) if equal.all() else table.column(at).filter(equal)
-        equal[equal.copy()] = mask(pc.equal(pc.utf8_trim_whitespace(column), cell.strip()))
-    return equal
+    def notes_below(self, cells: pd.DataFrame, kept: np.ndarray) -> list[str]:
+        """Lines of another width are notes under the table, or else faults."""
+        last = self.records[kept[-1]] if len(kept) > 0 and len(self.ragged) <= FOOT_ROWS else np.inf
+        for row in self.ragged:
+            parts = row.text.replace('"', "").split(self.dialect.separator)
+            if row.number <= last or not is_note(parts, cells):
+                raise InputError(
+                    f"Line {self._line(row.number - 1)} has {row.actual_columns} cell(s) where the "
+                    f"table has {cells.shape[1]}. Mend or remove the line; check its separators "
+                    "and quotes."
+                )
+        return [f"a closing line, {quoted([row.text])}" for row in self.ragged]

@@ -1,11 +1,11 @@
 """How a CSV file is laid out, judged from its first rows."""
 
-import codecs
+import csv
+import io
 import re
 from dataclasses import dataclass
 from itertools import islice
 
-import chardet
 import pyarrow as pa
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
@@ -13,24 +13,9 @@ from clevercsv.dialect import SimpleDialect
 from smotecls_core.errors import InputError
 from smotecls_core.tables.files.header import HEAD_ROWS
 from smotecls_core.tables.limits import MAX_COLUMNS, check_input_size
-from smotecls_core.tables.table import Dialect
 from smotecls_core.tables.text import GAP_WORDS, matches
 
 SEPARATORS = ",;\t|"
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "cp949", "gb18030"),
-)
-_MARKED_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-# A lone £ or ñ fits several code pages about equally, and the Western one is the most common.
-_ODDS: dict[str | None, float] = {"Windows-1252": 1.6}
 _SNIFFED_CHARACTERS = 10_000
 
 
@@ -44,38 +29,47 @@ class Record:
     line_end: str
 
 
-def as_utf8(data: bytes, name: str) -> tuple[bytes, Dialect]:
-    """The file's text, and the plainest dialect that writes it back in the same encoding."""
-    guesses = chardet.detect_all(
-        data, True, max_bytes=len(data), include_encodings=ENCODINGS, no_match_encoding=None
-    )
-    found = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"], 1))["encoding"]
-    encoding = codecs.lookup(found).name.replace("ascii", "utf-8") if found else ""
-    try:
-        content = data if encoding == "utf-8" else data.decode(encoding).encode()
-    except (LookupError, UnicodeError):
-        content = None
-    if content is None or b"\0" in content:
-        raise InputError(
-            f"{name!r} is binary, or text with zero bytes in it. Save it as CSV (UTF-8), TSV, "
-            "xlsx or Parquet."
-        )
-    # Python's own "utf-16" would write this machine's byte order, not the file's.
-    marked = [codec for bom, codec in _MARKED_ENCODINGS.items() if data.startswith(bom)]
-    return content, Dialect(encoding=marked[0] if marked else encoding, bom=bool(marked))
-
-
 def find_separator(content: bytes) -> str:
     head = content[:1_000_000].decode(errors="ignore")
     lines = [line for line in head.splitlines() if line.strip()][:HEAD_ROWS]
     # Enough lines to get past any titles; the scorer is too slow for many long ones.
     count = 5 + _SNIFFED_CHARACTERS * len(lines) // max(1, sum(map(len, lines)))
     sniffed = "\n".join(lines[:count])
+    bare = re.sub('"[^"]*"', "", "\n".join(lines)).splitlines()
+    # Spaces separate only where nothing else does.
+    if " " in sniffed and not any(
+        sum(mark in line for line in bare) >= len(bare) / 3 for mark in SEPARATORS
+    ):
+        return " "
     dialects = [SimpleDialect(mark, '"', "") for mark in SEPARATORS if mark in sniffed]
     if len(dialects) < 2:
         return str(dialects[0].delimiter) if dialects else ","
     scores = ConsistencyDetector().compute_consistency_scores(sniffed, dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+
+
+def without_padding(content: bytes, separator: str) -> tuple[bytes, str]:
+    """Arrow reads neither columns lined up with spaces nor `a, "b, c"`. Python's reader does."""
+    if separator == " ":
+        lines = [line.decode().replace("\t", " ").strip() + "\n" for line in content.splitlines()]
+    elif b' "' in content and _pads_quotes(first_records(content, separator)):
+        lines = [line.decode() for line in content.splitlines(keepends=True)]
+    else:
+        return content, separator
+    rows, out = csv.reader(lines, delimiter=separator, skipinitialspace=True), io.StringIO()
+    separator = separator.replace(" ", ",")
+    try:
+        csv.writer(out, delimiter=separator, lineterminator="\n").writerows(rows)
+    except csv.Error:
+        raise InputError(f"A quote above line {rows.line_num} is not closed. Close it.") from None
+    return out.getvalue().encode(), separator
+
+
+def _pads_quotes(records: list[Record]) -> bool:
+    """Whether a quote follows a space, in a file that has one after every separator."""
+    cells = [pair for r in records for pair in zip(r.cells[1:], r.quoted[1:], strict=True)]
+    is_padded = all(cell[:1] in " " and not quoted for cell, quoted in cells)
+    return is_padded and any(cell.lstrip().startswith('"') for cell, _ in cells)
 
 
 def may_be_unquoted(content: bytes, separator: str) -> bool:

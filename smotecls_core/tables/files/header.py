@@ -1,129 +1,139 @@
-"""Telling a table's header and rows from titles, units and totals, and naming its columns."""
+"""Telling a table's header from titles, units and data, and naming its columns."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from smotecls_core.errors import InputError
-from smotecls_core.tables.text import GAP_WORDS
+import numpy as np
+import pandas as pd
+
+from smotecls_core.tables.text import GAP_WORDS, shown
 
 HEAD_ROWS = 60  # how many rows with content the header is looked for in
-FOOT_ROWS = 8
-
-_FIGURE = re.compile(r"[-+(]?[$€£]?\.?\d[\d.,:/ -]*([eE][-+]?\d+)?[%)]?")
-
-_BOUND = re.compile(r"[<>≤≥~]=? ?\.?\d.*")
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|totale?|somme):?", re.IGNORECASE)
+FIGURE = re.compile(r"([<>≤≥~]=? ?)?[-+(]?[$€£]?\.?\d[\d.,:/ -]*([eE][-+]?\d+)?[%)]?")
 
 Row = Sequence[str]
 
 
-def find_header(rows: Sequence[Row]) -> int:
-    """The header's position among a table's first rows, none of which is empty."""
+@dataclass(frozen=True)
+class Top:
+    """The rows above a table's data."""
+
+    titles: int
+    header: bool
+    in_doubt: bool
+    cannot_be_data: bool  # nor can the header's twins, then
+    units: bool
+
+    @property
+    def size(self) -> int:
+        return self.titles + self.header + self.units
+
+    def left_out(self, rows: Sequence[Row]) -> list[str]:
+        titles = [f"{self.titles} line(s) above the table, from {quoted(rows[0])}"]
+        units = [f"a row of units, {quoted(rows[self.size - 1])}"]
+        return titles * bool(self.titles) + units * self.units
+
+
+def quoted(row: Row) -> str:
+    return shown(", ".join(cell.strip() for cell in row if cell.strip()))
+
+
+def find_top(rows: Sequence[Row], header: bool | None) -> Top:
+    """From a table's first rows, none of them empty. `header` is the user's word, if any."""
     rows = [[cell.strip() for cell in row] for row in rows]
+    at = _count_titles(rows)
+    guess, in_doubt = _is_header(rows[at], rows[at + 1 :])
+    # Right above data, a row with many gaps is more data or a header, and no title.
+    while (header is False or not guess) and at and len(rows[at - 1]) == len(rows[at]):
+        if not any(rows[at - 1][1:]):
+            break
+        at -= 1
+        guess, in_doubt = _is_header(rows[at], rows[at + 1 :])
+    chosen, is_sure = guess if header is None else header, guess and not in_doubt
+    units = chosen and _is_units_row(rows[at + 1 :])
+    return Top(at, chosen, in_doubt and header is None, chosen and is_sure, units)
+
+
+def _count_titles(rows: Sequence[Row]) -> int:
     filled = [sum(map(bool, row)) for row in rows]
     usual = sorted(filled)[len(filled) // 2]
-    header = next(at for at, count in enumerate(filled) if count >= min(usual, max(2, usual / 2)))
+    titles = next(at for at, count in enumerate(filled) if count >= min(usual, max(2, usual / 2)))
     # A note such as "Exported by, Ann" can fill half the width of a narrow table.
-    for at in range(header + 1, min(header + 6, len(rows) - 2)):
-        if filled[header] >= usual:
+    for at in range(titles + 1, min(titles + 6, len(rows) - 2)):
+        if filled[titles] >= usual:
             break
-        if filled[at] > filled[header] and not any(_like_data(rows[at], rows[at + 1 :])):
-            header = at
+        if filled[at] > filled[titles] and not _has_data(rows[at], rows[at + 1 :]):
+            titles = at
     # So can a comment, or a row that groups the columns. Unlike units, names are all different.
-    names, below = rows[header], rows[header + 1 :]
+    names, below = rows[titles], rows[titles + 1 :]
     is_title = names[0].startswith("#") or len(set(names)) < len(names)
-    if is_title and is_units_row(below) and len(set(below[0]) - GAP_WORDS) >= usual:
-        header += 1
-    # A header may leave most names out, but unlike a title it stands right above the data.
-    if _is_data(rows[header], rows[header + 1 :]):
-        if header and any(rows[header - 1][1:]):
-            return header - 1
-        raise InputError(
-            "The first row holds data, not column names. Add a header row that names the columns."
-        )
-    return header
+    return titles + (is_title and _is_units_row(below) and len(set(below[0]) - GAP_WORDS) >= usual)
 
 
-def _like_data(row: Row, below: Sequence[Row]) -> list[bool]:
-    """For each filled cell, whether it is a figure or comes again further down its column."""
+def _filled(row: Row, below: Sequence[Row]) -> list[tuple[str, list[str]]]:
+    """Each cell that is no gap, with the cells under it that are none."""
     return [
-        bool(_FIGURE.fullmatch(cell)) or any(other[at : at + 1] == [cell] for other in below)
+        (cell, [r[at] for r in below if at < len(r) and r[at].lower() not in GAP_WORDS])
         for at, cell in enumerate(row)
         if cell.lower() not in GAP_WORDS
     ]
 
 
-def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    figures = [cell for cell in row if _FIGURE.fullmatch(cell)]
-    if len(below) < 2 or not figures:
+def _has_data(row: Row, below: Sequence[Row]) -> bool:
+    return any(FIGURE.fullmatch(cell) or cell in under for cell, under in _filled(row, below))
+
+
+def are_figures(cells: Sequence[str]) -> bool:
+    """But for a unit or a total."""
+    words = sum(not FIGURE.fullmatch(cell) for cell in cells)
+    return words <= 2 and words < len(cells) / 2
+
+
+def _is_header(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
+    """The guess, and whether it is in doubt. Each cell votes by how like its column it is."""
+    # One twin may be the header of a second file, joined to the first.
+    cells = _filled(row, [r for r in below if r != row] if below.count(row) < 2 else below)
+    words = [(cell, under) for cell, under in cells if not FIGURE.fullmatch(cell)]
+    figures = [(cell, under) for cell, under in cells if FIGURE.fullmatch(cell)]
+    like = sum(cell in under for cell, under in words)
+    sure = sum(are_figures([other for other in under if other != cell]) for cell, under in words)
+    if sure > like:
+        return True, False
+    unlike = sum(cell not in under and len(set(under)) <= len(under) / 2 for cell, under in words)
+    if like or not _is_series([cell for cell, _ in figures]):
+        fitting = sum(_fits(cell, under) for cell, under in figures)
+        like, unlike = like + fitting, unlike + len(figures) - fitting
+    is_header = like <= unlike or any(c not in under and are_figures(under) for c, under in words)
+    return is_header, bool(like or figures)
+
+
+def _is_series(figures: Row) -> bool:
+    """Column numbers, years and wavelengths make good names."""
+    if len(set(figures)) < max(2, len(figures)):
         return False
-    # Column numbers, years and wavelengths make good names, and they rise.
-    if len(figures) > 2 and all(cell.replace(".", "", 1).isdigit() for cell in figures):
-        steps = [float(b) - float(a) for a, b in pairwise(figures)]
-        if min(steps) > 0 and (len(figures) > 5 or len(set(steps)) == 1):
-            return False
-    over_figures = [
-        bool(_FIGURE.fullmatch(row[at]))
-        for at in _figure_columns(below)
-        if at < len(row) and row[at].lower() not in GAP_WORDS
-    ]
-    if not over_figures or not all(over_figures):
-        return False
-    like_data = _like_data(row, below)
-    return sum(like_data) >= 0.7 * len(like_data)
-
-
-def _figure_columns(rows: Sequence[Row]) -> list[int]:
-    return [
-        at
-        for at, cells in enumerate(zip(*rows[:3], strict=False))
-        if all(_FIGURE.fullmatch(cell.strip()) for cell in cells)
-    ]
-
-
-def is_units_row(rows: Sequence[Row]) -> bool:
-    """Whether the first row below the header gives units, with words over the figures."""
-    if len(rows) < 4 or any(_FIGURE.fullmatch(cell.strip()) for cell in rows[0]):
-        return False
-    if {cell.strip() for cell in rows[0]} <= {"", "-"}:
+    if all(re.fullmatch(r"(19|20)\d\d", cell) for cell in figures):
         return True
-    units = [rows[0][at] for at in _figure_columns(rows[1:]) if at < len(rows[0])]
-    if any(_BOUND.fullmatch(unit.strip()) for unit in units):
+    steps = np.diff(pd.to_numeric(figures, errors="coerce"))
+    return len(steps) > 1 and steps.min() > 0 and (len(steps) > 4 or np.ptp(steps) == 0)
+
+
+def _fits(figure: str, under: Row) -> bool:
+    numbers = pd.to_numeric([figure, *under], errors="coerce").astype(float)
+    others = numbers[1:][np.isfinite(numbers[1:])]
+    if len(set(others)) < 5:
+        return figure in under or are_figures(under)
+    return not abs(numbers[0] - others.mean()) > 5 * np.ptp(others)
+
+
+def _is_units_row(rows: Sequence[Row]) -> bool:
+    """Whether the first row below the header gives units, with words over the figures."""
+    if len(rows) < 4 or _has_data(rows[0], rows[1:]):
         return False
-    has_words = any(unit.strip().lower() not in GAP_WORDS for unit in units)
-    return len(units) > 1 and has_words and not any(_like_data(rows[0], rows[1:]))
-
-
-def count_footer(last_rows: Sequence[Row], column: Callable[[int], Sequence[str]]) -> int:
-    """How many of the table's last rows are totals or notes. `column` gives all of one column."""
-    rows = [[cell.strip() for cell in cells] for cells in last_rows]
-    count = 0
-    while count < len(rows) - 1:
-        above, row = rows[-count - 2], rows[-count - 1]
-        words = {at: cell for at, cell in enumerate(row) if cell and not _FIGURE.fullmatch(cell)}
-        at = next(at for at, cell in enumerate(row) if cell)
-        unlike = bool(_FIGURE.fullmatch(above[at])) or row.count("") > above.count("")
-        is_total = unlike and _TOTAL.fullmatch(row[at])
-        is_note = len(row) > 2 and not any(row[1:]) and words and " " in row[0]
-        # A word that other rows hold too is a level or a label.
-        if not (is_total or is_note) or any(
-            cell.lower() not in GAP_WORDS and sum(other.strip() == cell for other in column(at)) > 1
-            for at, cell in words.items()
-        ):
-            break
-        count += 1
-    return count
-
-
-def describe_left_out(titles: int, units: bool, footer: int) -> tuple[str, ...]:
-    found = {
-        "the lines above the header": titles,
-        "a row of units under the header": units,
-        f"{footer} last row(s) of totals or notes": footer,
-    }
-    return tuple(words for words, present in found.items() if present)
+    figures = [all(map(FIGURE.fullmatch, cells)) for cells in zip(*rows[1:4], strict=False)]
+    units = [cell.lower() for cell, over in zip(rows[0], figures, strict=False) if over]
+    return set(rows[0]) <= {"", "-"} or (len(units) > 1 and not GAP_WORDS.issuperset(units))
 
 
 def unique_names(header: Sequence[str]) -> list[str]:

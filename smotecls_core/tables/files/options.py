@@ -17,3 +17,6 @@ class Reading(Strict):
     sheet: str | None = None
     header: bool | None = None
     encoding: str | None = None
+
+
+GUESSED = Reading()

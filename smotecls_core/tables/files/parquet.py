@@ -1,76 +1,79 @@
-"""Reading and writing Parquet."""
+"""Reading and writing Parquet. Cells stay in Arrow wherever pandas might change them."""
 
-from typing import BinaryIO
+import json
+from collections.abc import Sequence
+from typing import Any, BinaryIO
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.files.header import unique_names
 from smotecls_core.tables.limits import check_bytes, check_input_size
 from smotecls_core.tables.table import FileFormat
-from smotecls_core.tables.text import as_text
-
-# What pandas' metadata may call a column whose dtype Arrow's own conversion would not give.
-_NULLABLE = ("Int", "UInt", "Float", "boolean", "string")
 
 
 def read_parquet(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
+        file = pq.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit="us")
         check_input_size(file.metadata.num_rows, len(file.schema_arrow))
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_bytes(sum(group.total_byte_size for group in groups), name)
-        table = file.read()
+        table = _with_nanoseconds(file.read(), pq.ParquetFile(pa.BufferReader(data)))
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name!r} is not a whole Parquet file. Export it again.") from error
-    described = (table.schema.pandas_metadata or {}).get("columns", [])
-    dtypes = {column.get("field_name"): str(column.get("numpy_type")) for column in described}
     # pandas stores an unnamed index as a column, which its users never see.
-    table = table.select(
-        [at for at, title in enumerate(table.column_names) if "__index_level_" not in title]
-    )
-    names = unique_names(table.column_names)
-    cells = {
-        unique: _as_series(column, dtypes.get(title, ""))
-        for unique, title, column in zip(names, table.column_names, table.columns, strict=True)
-    }
-    types = dict(zip(names, table.schema.types, strict=True))
-    return pd.DataFrame(cells, copy=False), FileFormat(tuple(table.column_names), arrow_types=types)
+    shown = [at for at, title in enumerate(table.column_names) if "__index_level_" not in title]
+    table = table.select(shown)
+    cells = dict(zip(unique_names(table.column_names), map(_as_series, table.columns), strict=True))
+    file_format = FileFormat("Parquet", tuple(table.column_names), arrow_schema=table.schema)
+    return pd.DataFrame(cells, copy=False), file_format
 
 
-def _as_series(column: pa.ChunkedArray, saved_dtype: str) -> pd.Series:
+def _with_nanoseconds(table: pa.Table, finer: pq.ParquetFile) -> pa.Table:
+    """INT96 has nanoseconds, but read as such it wraps around outside the years 1677 to 2262."""
+    for at, field in enumerate(finer.schema_arrow):
+        if pa.types.is_timestamp(field.type) and field.type != table.field(at).type:
+            column = finer.read([field.name]).column(0)
+            if pc.floor_temporal(column, unit="microsecond").cast("timestamp[us]") == table[at]:
+                table = table.set_column(at, field, column)
+    return table
+
+
+def _as_series(column: pa.ChunkedArray) -> pd.Series:
     kind = column.type
-    exact = pd.Series(pd.arrays.ArrowExtensionArray(column))
-    if pa.types.is_nested(kind):
-        return exact
-    # NumPy would turn integers with gaps into floats.
-    has_gaps = column.null_count and (pa.types.is_integer(kind) or pa.types.is_boolean(kind))
-    if has_gaps or saved_dtype.startswith(_NULLABLE):
-        if exact.dtype.kind in "iuf":
-            name = str(exact.dtype.numpy_dtype).capitalize().replace("Uint", "UInt")
-            return pd.Series(pd.api.types.pandas_dtype(name).__from_arrow__(column))
-        return exact.astype("boolean" if exact.dtype.kind == "b" else "string")
-    return column.to_pandas().rename(None)
+    is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
+    if is_plain or pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        cells = column.to_pandas().rename(None)
+        # NumPy has one mark for null and NaN, and none among integers.
+        if not (is_plain and cells.hasnans):
+            return cells
+    return pd.Series(pd.arrays.ArrowExtensionArray(column))
 
 
-def write_parquet(cells: pd.DataFrame, file_format: FileFormat, out: BinaryIO) -> None:
-    """Repeated and empty names are written as they are shown, or nothing could read the file."""
-    cells = cells.copy(deep=False)
-    for name, column in cells.items():
-        if column.dtype == object and name not in file_format.arrow_types:
-            try:
-                pa.array(column, from_pandas=True)
-            except (pa.ArrowException, OverflowError):  # a sheet's column of mixed cells
-                cells[name] = pd.array(as_text(column), dtype="str")
-    types = [file_format.arrow_types.get(name) for name in cells.columns]
-    if len(set(file_format.header)) == len(file_format.header) and all(file_format.header):
-        names = [*file_format.header, *cells.columns[len(file_format.header) :]]
-        cells.columns = names if len(set(names)) == len(names) else cells.columns
-    table = pa.Table.from_pandas(cells, preserve_index=False)
-    fields = [
-        field if kind is None else field.with_type(kind)
-        for field, kind in zip(table.schema, types, strict=True)
-    ]
-    pq.write_table(table.cast(pa.schema(fields, table.schema.metadata)), out)
+def as_arrow(cells: pd.DataFrame, file_format: FileFormat, names: Sequence[str]) -> pa.Table:
+    """With the source's own fields for its columns, whose names in `cells` are `names`."""
+    table, source = pa.Table.from_pandas(cells, preserve_index=False), file_format.arrow_schema
+    if source is None:
+        return table
+    own = {name: field.with_name(name) for name, field in zip(names, source, strict=True)}
+    described: dict[str, Any] = table.schema.pandas_metadata
+    saved = (source.pandas_metadata or {}).get("columns", [])
+    # pandas cannot read back its own names for nested dtypes.
+    flat = {name for name, field in own.items() if not pa.types.is_nested(field.type)}
+    described["columns"] = [c for c in described["columns"] if c["field_name"] not in own]
+    described["columns"] += [c for c in saved if c.get("field_name") in flat & set(cells)]
+    metadata = (source.metadata or {}) | {b"pandas": json.dumps(described)}
+    return table.cast(pa.schema([own.get(field.name, field) for field in table.schema], metadata))
+
+
+def write_parquet(table: pa.Table, names: Sequence[str], out: BinaryIO) -> None:
+    metadata = dict(table.schema.metadata)
+    if table.column_names != names:  # pandas' notes go by name
+        del metadata[b"pandas"]
+    table = table.rename_columns(names).replace_schema_metadata(metadata)
+    # Floats seldom repeat, and finding that out takes longer than writing them.
+    repeating = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
+    pq.write_table(table, out, use_dictionary=repeating)

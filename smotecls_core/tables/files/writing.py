@@ -2,27 +2,25 @@
 
 import codecs
 import gzip
-import io
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.api.types import infer_dtype
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.chunks import row_chunks
-from smotecls_core.tables.columns.codec import LARGEST_EXACT, BadCell, are_whole
-from smotecls_core.tables.columns.dates import Calendar
-from smotecls_core.tables.columns.numerals import Notation
-from smotecls_core.tables.columns.quantities import read_quantity
-from smotecls_core.tables.files.parquet import write_parquet
-from smotecls_core.tables.files.workbooks import check_fits_excel, write_workbook
-from smotecls_core.tables.table import Dialect, Table
-from smotecls_core.tables.text import TEXT, as_text, legible, literal, matches
+from smotecls_core.tables.columns.schema import Schema
+from smotecls_core.tables.files import formulas, parquet, xlsx
+from smotecls_core.tables.files.column_types import Conversion, conversion
+from smotecls_core.tables.table import Dialect, FileFormat, Table
+from smotecls_core.tables.text import TEXT, as_text, legible, listed, literal, matches
 
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
 
@@ -34,104 +32,204 @@ def output_suffix(name: str) -> str:
     raise InputError(f"Cannot tell a format from {name!r}. End it in {', '.join(SUFFIXES)}.")
 
 
-def write_table(table: Table, parts: Sequence[pd.DataFrame], suffix: str, out: BinaryIO) -> None:
-    """Write `parts` one after another. They have the table's columns, and maybe more after them."""
-    suffix, file_format = output_suffix(suffix), table.file_format
-    header = [*file_format.header, *map(str, parts[0].columns[len(file_format.header) :])]
-    if suffix == ".parquet":
-        write_parquet(typed_cells(table, parts), file_format, out)
-    elif suffix == ".xlsx":
-        check_fits_excel(sum(map(len, parts)), len(header))
-        write_workbook(typed_cells(table, parts), header, file_format.sheet, out)
-    elif suffix.endswith(".gz"):
-        with gzip.GzipFile("", "wb", compresslevel=3, fileobj=out, mtime=0) as packed:
-            _write_delimited(table, header, parts, suffix, packed)
-    else:
-        _write_delimited(table, header, parts, suffix, out)
+@dataclass(frozen=True, eq=False)
+class Writer:
+    """Writes rows made of a table's cells. Types follow from the whole table and its `schema`, so
+    all files from one table agree."""
+
+    table: Table
+    schema: Schema
+
+    def write(self, parts: Sequence[pd.DataFrame], suffix: str, out: BinaryIO) -> None:
+        """One after another. They have the table's columns, and maybe more after them."""
+        found = self.table.file_format
+        header = [*found.header, *map(str, parts[0].columns[len(found.header) :])]
+        # What a CSV file holds was open to spreadsheets before, and comes back as it was.
+        escape = found.kind != "CSV"
+        self._write(parts, header * found.has_header, found, escape, suffix, out, {}, {})
+
+    def write_sheet(
+        self,
+        frame: pd.DataFrame,
+        suffix: str,
+        out: BinaryIO,
+        choices: Mapping[str, Sequence[str]] | None = None,
+        widths: Mapping[str, int] | None = None,
+    ) -> None:
+        """Any of the table's columns and others, to be filled in with a spreadsheet program."""
+        found = self.table.file_format
+        plain = Dialect(found.dialect.separator, found.dialect.line_end)
+        # Without the mark, Excel does not take a file for UTF-8.
+        bom = found.bom or found.encoding not in (None, "utf-8")
+        found = replace(found, dialect=plain, encoding="utf-8", bom=bom)
+        self._write([frame], list(frame), found, True, suffix, out, choices or {}, widths or {})
+
+    def notes(self, suffix: str) -> list[str]:
+        """How cells differ from the input's in this format, a sentence each."""
+        if self.table.file_format.kind == "CSV" or output_suffix(suffix) in (".parquet", ".xlsx"):
+            return []
+        return [
+            "Text that a spreadsheet would run as a formula gets a leading apostrophe in CSV, in "
+            f"{listed(self._with_formulas)}. In xlsx and Parquet it stays as it is."
+        ] * bool(self._with_formulas)
+
+    def typed(self, cells: pd.DataFrame) -> pd.DataFrame:
+        """With a text file's numbers and dates as such."""
+        cells = cells.reset_index(drop=True)
+        columns = {name: self._conversions.get(name, _same)(cells[name]) for name in cells}
+        return pd.DataFrame(columns, copy=False)
+
+    def arrow(self, cells: pd.DataFrame) -> pa.Table:
+        typed = self.typed(cells)
+        for name in self._mixed.intersection(typed.columns):
+            typed[name] = legible(typed[name])
+        return parquet.as_arrow(typed, self.table.file_format, list(self.table.cells))
+
+    @cached_property
+    def _conversions(self) -> dict[str, Conversion]:
+        if self.table.file_format.is_typed:
+            return {}
+        read_as = {column.name: column for column in self.schema.columns}
+        return {n: conversion(cells, read_as.get(n)) for n, cells in self.table.cells.items()}
+
+    @cached_property
+    def _mixed(self) -> set[str]:
+        """Columns with cells of several types, which only a sheet can hold."""
+        kinds = {n: infer_dtype(c) for n, c in self.table.cells.items() if c.dtype == object}
+        return {name for name, kind in kinds.items() if kind not in ("time", "timedelta")}
+
+    @cached_property
+    def _beyond_excel(self) -> set[str]:
+        if self.table.file_format.sheet:
+            return set()
+        return {
+            n for n, cells in self.typed(self.table.cells).items() if not xlsx.excel_holds(cells)
+        }
+
+    @cached_property
+    def _with_formulas(self) -> list[str]:
+        return [
+            name
+            for name, cells in self.table.cells.items()
+            if formulas.are_formulas(pa.array([name])).true_count
+            or (_is_text(cells) and formulas.are_formulas(as_text(legible(cells))).true_count)
+        ]
+
+    def _write(
+        self,
+        parts: Sequence[pd.DataFrame],
+        header: list[str],
+        layout: FileFormat,
+        escape: bool,
+        suffix: str,
+        out: BinaryIO,
+        choices: Mapping[str, Sequence[str]],
+        widths: Mapping[str, int],
+    ) -> None:
+        suffix = output_suffix(suffix)
+        if suffix == ".parquet":
+            table = self.arrow(_joined(parts))
+            # Repeated and empty names are written as they are shown, or nothing could read them.
+            usable = all(header) and len(set(header)) == table.num_columns
+            parquet.write_parquet(table, header if usable else table.column_names, out)
+        elif suffix == ".xlsx":
+            xlsx.check_fits_excel(sum(map(len, parts)), parts[0].shape[1])
+            cells = _joined(parts)
+            typed = self.typed(cells)
+            for name in self._beyond_excel.intersection(cells.columns):
+                typed[name] = self._legible(cells[name]).replace("", None)
+            xlsx.write_workbook(typed, header, layout.sheet or "", out, choices, widths)
+        else:
+            dialect = self._dialect(layout.dialect, suffix)
+            encode = codecs.getincrementalencoder(layout.encoding or "utf-8")().encode
+            packed = suffix.endswith(".gz") and gzip.GzipFile("", "wb", 1, out, mtime=0)
+            with packed or nullcontext(out) as file:
+                file.write(encode("\ufeff" * layout.bom))
+                for text in self._lines(parts, header, dialect, escape):
+                    file.write(
+                        text if layout.encoding in (None, "utf-8") else encode(text.decode())
+                    )
+
+    def _dialect(self, dialect: Dialect, suffix: str) -> Dialect:
+        separator = "\t" if suffix.startswith(".tsv") else dialect.separator
+        named_csv = self.table.name.lower().endswith((".csv", ".csv.gz"))
+        if suffix.startswith(".csv") and separator == "\t" and not named_csv:
+            separator = ","
+        if separator == dialect.separator:
+            return dialect
+        return replace(dialect, separator=separator, quotes=True)
+
+    def _lines(
+        self, parts: Sequence[pd.DataFrame], header: list[str], dialect: Dialect, escape: bool
+    ) -> Iterator[bytes]:
+        if header:
+            names = pa.array(header, TEXT)
+            names = _quoted(
+                formulas.escaped(names) if escape else names, dialect, dialect.quoted_header
+            )
+            yield (dialect.separator.join(names.to_pylist()) + dialect.line_end).encode()
+        for part in parts:
+            for chunk in row_chunks(len(part), part.shape[1], 4_000_000):
+                *fields, last = [
+                    _quoted(self._spelled(cells, escape), dialect, at in dialect.quoted_columns)
+                    for at, (_, cells) in enumerate(part.iloc[chunk].items())
+                ]
+                last = pc.binary_join_element_wise(last, literal(""), literal(dialect.line_end))
+                yield _bytes(pc.binary_join_element_wise(*fields, last, literal(dialect.separator)))
+
+    def _legible(self, cells: pd.Series) -> pd.Series:
+        return legible(cells, self.table.cells.get(cells.name))
+
+    def _spelled(self, cells: pd.Series, escape: bool) -> pa.Array:
+        text, found = as_text(self._legible(cells)).fill_null(""), self.table.file_format
+        if cells.dtype.kind == "f" and found.kind == "CSV" and found.decimal_mark == ",":
+            return pc.replace_substring(text, ".", ",")
+        return formulas.escaped(text) if escape and _is_text(cells) else text
 
 
-def _write_delimited(
-    table: Table,
-    header: list[str],
-    parts: Sequence[pd.DataFrame],
-    suffix: str,
-    out: BinaryIO | io.BufferedIOBase,
-) -> None:
-    dialect = table.file_format.dialect or Dialect()
-    if suffix.startswith(".tsv"):
-        dialect = replace(dialect, separator="\t")
-    elif dialect.separator == "\t" and not table.name.lower().endswith((".csv", ".csv.gz")):
-        dialect = replace(dialect, separator=",")
-    if table.file_format.dialect and dialect.separator != table.file_format.dialect.separator:
-        dialect = replace(dialect, quotes=True)
-    encode = codecs.getincrementalencoder(dialect.encoding)().encode
-    names = _quoted(pa.array(header, TEXT), dialect, dialect.quoted_header).to_pylist()
-    out.write(encode("\ufeff" * dialect.bom + dialect.separator.join(names) + dialect.line_end))
-    for part in parts:
-        for chunk in row_chunks(len(part), len(header), cells=4_000_000):
-            fields = [
-                _quoted(_spelled(column, table), dialect, at in dialect.quoted_columns)
-                for at, (_, column) in enumerate(part.iloc[chunk].items())
-            ]
-            lines = pc.binary_join_element_wise(*fields, literal(dialect.separator))
-            out.write(encode(dialect.line_end.join([*lines.to_pylist(), ""])))
+def _same(cells: pd.Series) -> pd.Series:
+    return cells
 
 
-def _spelled(column: pd.Series, table: Table) -> pa.Array:
-    """Typed cells as text; text cells as they are."""
-    text = as_text(column if column.dtype.kind in "iuf" else legible(column)).fill_null("")
-    if (
-        column.dtype.kind == "f"
-        and table.file_format.dialect
-        and table.file_format.decimal_mark == ","
-    ):
-        return pc.replace_substring(text, ".", ",")
-    return text
+def _is_text(cells: pd.Series) -> bool:
+    return cells.dtype.kind not in "iufbMm"
+
+
+def _joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+
+
+def _bytes(text: pa.Array) -> bytes:
+    """All cells end to end, as Arrow stores them."""
+    _, offsets, data = text.buffers()
+    ends = np.frombuffer(offsets, np.int64)[text.offset :]
+    return data[ends[0] : ends[len(text)]].to_pybytes() if data else b""
 
 
 def _quoted(text: pa.Array, dialect: Dialect, always: bool) -> pa.Array:
-    if not dialect.quotes:
+    special, stored = f'{dialect.separator}"\r\n', _bytes(text)
+    if not dialect.quotes or not (always or any(mark in stored for mark in special.encode())):
         return text
     if always:
         needed = pc.invert(pc.is_in(text, pa.array(dialect.bare_gaps, TEXT)))
     else:
-        needed = pa.array(matches(text, f'[{dialect.separator}"\r\n]'))
-    if not needed.true_count:
-        return text
-    quote, escaped = literal('"'), pc.replace_substring(text, '"', '""')
-    return pc.if_else(needed, pc.binary_join_element_wise(quote, escaped, quote, literal("")), text)
+        needed = pa.array(matches(text, f"[{special}]"))
+    quote, inner = literal('"'), pc.replace_substring(text, '"', '""') if b'"' in stored else text
+    return pc.if_else(needed, pc.binary_join_element_wise(quote, inner, quote, literal("")), text)
+
+
+def _writer(table: Table) -> Writer:
+    from smotecls_core.tables.columns.inference import Inference
+    from smotecls_core.tables.columns.labels import guess_target
+
+    return Writer(
+        table, Inference(table.cells.drop(columns=guess_target(table.cells)), {}, table).schema
+    )
+
+
+def write_table(table: Table, parts: Sequence[pd.DataFrame], suffix: str, out: BinaryIO) -> None:
+    _writer(table).write(parts, suffix, out)
 
 
 def typed_cells(table: Table, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """The parts as one frame, with a text file's numbers and dates as such."""
-    cells = pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-    if table.file_format.dialect is None:
-        return cells
-    columns = {
-        at: _typed_column(column, table.file_format.decimal_mark)
-        if column.dtype == "str"
-        else column
-        for at, (_, column) in enumerate(cells.items())
-    }
-    return pd.DataFrame(columns, copy=False).set_axis(cells.columns, axis="columns")
-
-
-def _typed_column(column: pd.Series, mark: str | None) -> pd.Series:
-    """Numbers or dates for text, unless that would lose a unit, a leading zero or a digit."""
-    quantity = None
-    with suppress(BadCell):
-        quantity = read_quantity(column, None, mark)
-    if quantity:
-        codec, numbers = quantity.codec, quantity.numbers
-        if isinstance(codec, Calendar) and not codec.zone:
-            if codec.pattern == "ISO8601" or "%d" in (codec.pattern or ""):
-                return pd.Series(codec.moments(numbers))
-        elif isinstance(codec, Notation) and not (codec.prefix or codec.suffix):
-            if numbers.dtype == object:
-                with suppress(OverflowError, TypeError):
-                    return pd.Series([None if pd.isna(n) else n for n in numbers], dtype="Int64")
-            elif are_whole(numbers) and not (np.abs(numbers) >= LARGEST_EXACT).any():
-                return pd.Series(numbers).astype("Int64" if np.isnan(numbers).any() else "int64")
-            else:
-                return pd.Series(numbers)
-    return column.mask(column == "")
+    return _writer(table).typed(_joined(parts))

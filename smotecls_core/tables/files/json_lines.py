@@ -1,0 +1,34 @@
+"""Reading JSON Lines. Arrow's reader would turn text into dates, and long integers into floats."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from smotecls_core.errors import InputError
+from smotecls_core.tables.files.header import unique_names
+from smotecls_core.tables.files.values import as_column
+from smotecls_core.tables.limits import check_input_size
+from smotecls_core.tables.table import FileFormat
+
+
+def read_json_lines(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
+    rows: dict[int, dict[str, Any]] = {}
+    names: dict[str, Any] = {}
+    for number, line in enumerate(content.splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            rows[number] = {**json.loads(line)}
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(f"Line {number} is not a JSON object. Mend or remove it.") from None
+        names |= rows[number]
+        check_input_size(len(rows), len(names))
+    columns = [as_column([_flat(row.get(name)) for row in rows.values()]) for name in names]
+    cells = pd.DataFrame(dict(zip(unique_names(list(names)), columns, strict=True)))
+    return cells, FileFormat("JSON Lines", tuple(names), records=np.array(list(rows)))
+
+
+def _flat(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
