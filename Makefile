@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint speed lock
+.PHONY: run test lint speed lock bounds
+
+SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc
 
 run: $(VENV)/.app
 	$(BIN)/smotecls app $(ARGS)
@@ -18,6 +20,18 @@ lint: $(VENV)/.dev
 
 speed: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+# Needs uv. The pins have wheels on each system, and the tests pass on the lowest versions allowed.
+bounds:
+	for system in $(SYSTEMS); do \
+		MACOSX_DEPLOYMENT_TARGET=14.0 uv pip compile requirements.txt --no-deps --quiet \
+			--python-platform $$system --python-version 3.11 --only-binary :all: > /dev/null \
+			|| exit 1; \
+	done
+	uv venv --clear --python 3.11 build/lowest
+	uv pip install --python build/lowest --resolution lowest-direct -r pyproject.toml
+	uv pip install --python build/lowest -e ".[dev]"
+	build/lowest/bin/python -m pytest $(ARGS)
 
 # Needs uv. GPU libraries are left to torch, whose CPU builds do without them.
 lock:

@@ -4,35 +4,35 @@ from unittest.mock import patch
 
 import pandas as pd
 
-from benchmarks.data import generated
+from benchmarks.data import as_dataset, generated
 from benchmarks.report import show
+from smotecls_core.filtering import evidence
+from smotecls_core.numerics import neighbours
+from smotecls_core.pipeline.learning import Filtered
+from smotecls_core.pipeline.settings import Settings
 
-ROWS = 100_000
+ROWS = 50_000
 EXACT = {
-    "Exact neighbours": ("neighbours", {"_EXACT_PAIRS": 10**15}),
-    "Exact KDE": ("density", {"_EXACT_PAIRS": 10**7}),
-    "Every majority row fitted": (
-        "confidence",
-        {"_MIN_MAJORITY_ROWS": ROWS, "_MAX_TREE_ROWS": ROWS, "_MAX_KERNEL_ROWS": ROWS},
+    "Exact neighbours, under paper": (neighbours, {"_EXACT_PAIRS": 10**15}),
+    "Doubt models fitted on every row": (
+        evidence,
+        {"_FEWEST_COMMON_ROWS": ROWS, "_MOST_RARE_ROWS": ROWS},
     ),
 }
 
 
 def run() -> None:
-    from smotecls_core import LatentNoiseFilter
+    dataset, rows = as_dataset(*generated(ROWS)), {}
 
-    X, y = generated(ROWS)
+    def outcome(method: str) -> pd.DataFrame:
+        settings = Settings(method=method)
+        learned = Filtered.learn(dataset, settings)
+        fates = {"group": learned.inspections[1].groups, "kept": learned.select(settings).kept}
+        return pd.DataFrame(fates)[dataset.codes == 1]
 
-    def outcome() -> pd.DataFrame:
-        sampler = LatentNoiseFilter(random_state=0)
-        sampler.fit_resample(X, y)
-        return sampler.inspection_.loc[y == 1, ["group", "kept"]]
-
-    usual, rows = outcome(), {}
     for name, (module, limits) in EXACT.items():
-        with patch.multiple(
-            f"smotecls_core.{'filtering' if module == 'confidence' else 'numerics'}.{module}",
-            **limits,
-        ):
-            rows[name] = (outcome() == usual).mean()
+        method = "paper" if module is neighbours else "guided"
+        usual = outcome(method)
+        with patch.multiple(module, **limits):
+            rows[name] = (outcome(method) == usual).mean()
     show(f"Agreement at {ROWS:,} rows", pd.DataFrame(rows).T)
