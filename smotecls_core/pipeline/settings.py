@@ -37,7 +37,7 @@ class Settings(Strict):
     keep_easy: Share | dict[str, Share] = "auto"
     keep_hard: Share | dict[str, Share] = "auto"
     keep_filtered: bool = False
-    ratio: Annotated[float, Field(gt=0, le=1)] = 1.0
+    ratio: Annotated[float, Field(ge=0, le=1)] = 1.0
     oversampler: Oversampler | None = None
     k_neighbors: Annotated[int, Field(ge=1, le=1000)] | None = None
     focus: Annotated[float, Field(ge=0, le=20)] | None = None

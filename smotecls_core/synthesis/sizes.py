@@ -35,8 +35,8 @@ def target_sizes(strategy: Strategy, sizes: np.ndarray, columns: int) -> dict[in
         elif strategy == "not minority":
             codes = codes[1:]
         ratio = 1.0 if isinstance(strategy, str) else strategy
-        if not 0 < ratio <= 1:
-            raise InputError(f"The ratio must be above 0 and at most 1, not {ratio}.")
+        if not 0 <= ratio <= 1:
+            raise InputError(f"The ratio must be between 0 and 1, not {ratio}.")
         targets = dict.fromkeys(codes, size_at_ratio(ratio, sizes.max()))
     added = sum(max(0, wanted - sizes[code]) for code, wanted in targets.items())
     check_output_size(int(sizes.sum() + added), columns)
