@@ -59,9 +59,7 @@ class Autoencoder(nn.Module, ABC):
     def drawer(self, own: np.ndarray, points: Points, code: int, rng: np.random.Generator) -> Draw:
         """Draws new rows of a class, given its `own` real rows and every class's `points`."""
 
-    def removed(
-        self, points: Points, code: int, rng: np.random.Generator, progress: Progress
-    ) -> np.ndarray:
+    def removed(self, points: Points, code: int, rng: np.random.Generator) -> np.ndarray:
         """Which rows to drop from the largest class, whose code this is."""
         return np.empty(0, dtype=np.intp)
 

@@ -11,9 +11,10 @@ from smotecls_core.generative.batches import Batches
 from smotecls_core.generative.decoding import decode
 from smotecls_core.generative.points import Points, representatives
 from smotecls_core.generative.spaces import Space
-from smotecls_core.numerics.neighbours import nearest
 from smotecls_core.numerics.training import one_torch_thread
-from smotecls_core.progress import SILENT, Progress
+from smotecls_core.progress import Progress
+from smotecls_core.synthesis.children import Children, Originals
+from smotecls_core.synthesis.links import Groups, Links
 from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import rows_to_add
 from smotecls_core.tables.columns.features import Features
@@ -57,42 +58,29 @@ class GenerativeModel:
         return self.network.embed(self.space.encoder.transform(features))
 
     def resample(
-        self, targets: dict[int, int], seed: int, progress: Progress = SILENT
+        self, targets: dict[int, int], seed: int, links: Groups = (), unlinks: Groups = ()
     ) -> Resampling:
         """Bring each class code in `targets` up to that many rows."""
-        space, rng = self.space, np.random.default_rng(seed)
+        space, codes, rng = self.space, self.dataset.codes, np.random.default_rng(seed)
         counts = rows_to_add(self.dataset, targets) if self.network.adds_rows else {}
-        known = representatives(self.dataset.codes, rng)
-        rows = np.empty((sum(counts.values()), space.data_shape.columns), dtype=np.float32)
-        parents = np.empty(len(rows), dtype=np.intp)
-        start = 0
+        is_table = space.data_shape.image_shape is None
+        linked = Links.of(space.features, links, unlinks, search=is_table and bool(counts))
+        known, originals = representatives(codes, rng), Originals(linked)
+        broods = [Children.none(linked)]
         for code, count in counts.items():
-            part = slice(start, start + count)
-            stretch = progress.part(part.start / len(rows), part.stop / len(rows))
-            self._fill(rows[part], code, known, rng, stretch.part(0, 0.7))
-            members = np.flatnonzero(self.dataset.codes == code)
-            closest = nearest(space.matrix[members], rows[part], 1, stretch.part(0.7, 1))
-            parents[part] = members[closest[:, 0]]
-            start += count
+            rows = self._draw(count, code, known, rng)
+            broods.append(decode(rows, space, np.flatnonzero(codes == code), originals, rng))
         largest = int(self.dataset.sizes.argmax())
         removed = np.empty(0, dtype=np.intp)
         if counts and largest not in targets:
-            removed = self.network.removed(self.points, largest, rng, progress.part(1, 1))
-        new = decode(rows, space, parents, rng)
-        return Resampling(self.dataset, removed, new, parents, parents, np.full(len(rows), np.nan))
+            removed = self.network.removed(self.points, largest, rng)
+        return Resampling.of(self.dataset, removed, Children.joined(broods), linked)
 
-    def _fill(
-        self,
-        rows: np.ndarray,
-        code: int,
-        known: np.ndarray,
-        rng: np.random.Generator,
-        progress: Progress,
-    ) -> None:
+    def _draw(
+        self, count: int, code: int, known: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
         points = Points(self.points.latent[known], self.points.codes[known])
         own = self.space.matrix[known[points.codes == code]]
         draw = self.network.drawer(own, points, code, rng)
         piece = self.network.rows_at_once
-        for start in range(0, len(rows), piece):
-            progress(start / len(rows), "Drawing new rows")
-            rows[start : start + piece] = draw(min(piece, len(rows) - start))
+        return np.vstack([draw(min(piece, count - start)) for start in range(0, count, piece)])

@@ -12,7 +12,7 @@ from smotecls_core.generative.shape import DataShape, ImageShape
 from smotecls_core.tables.columns.features import Features, read_features
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.datasets.dataset import Dataset
-from smotecls_core.tables.datasets.encoding import Category, Encoder
+from smotecls_core.tables.datasets.encoding import Encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +43,9 @@ class Space:
 class PixelEncoder:
     """Scales all pixels to 0..1 by one range: its own range would make a faint pixel bright."""
 
-    pixels: np.ndarray  # column positions
+    positions: np.ndarray  # of the pixel columns
     low: np.ndarray
     high: np.ndarray
-    categories: tuple[Category, ...] = ()
 
     @classmethod
     def fit(cls, features: Features, pixels: np.ndarray) -> "PixelEncoder":
@@ -58,12 +57,12 @@ class PixelEncoder:
         return float(self.high.max() - self.low.min()) or 1.0
 
     def transform(self, features: Features) -> np.ndarray:
-        values = _as_numbers(features, self.pixels).matrix[:, self.pixels]
+        values = _as_numbers(features, self.positions).matrix[:, self.positions]
         scaled = ((values - self.low.min()) / self._span).clip(0, 1)
         return np.nan_to_num(np.ascontiguousarray(scaled, dtype=np.float32), copy=False)
 
-    def unscale(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self.pixels, (self.low.min() + matrix * self._span).clip(self.low, self.high)
+    def unscale(self, matrix: np.ndarray) -> np.ndarray:
+        return (self.low.min() + matrix * self._span).clip(self.low, self.high)
 
 
 def _sources(dataset: Dataset) -> np.ndarray:

@@ -13,9 +13,10 @@ from smotecls_core.filtering.selection import NO_PINS, Pins, Selection, select
 from smotecls_core.pipeline.methods import METHODS
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import SILENT, Progress
+from smotecls_core.synthesis.links import Links
+from smotecls_core.synthesis.oversampling import synthesise
 from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import rows_to_add, smaller_classes, target_sizes
-from smotecls_core.synthesis.smote import synthesise
 from smotecls_core.tables.datasets.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def learn(
 ) -> "Filtered | Generated":
     """`targets` overrule the ratio. What could never be resampled is refused before the wait."""
     rows_to_add(dataset, targets_of(dataset, settings, targets))
+    Links.of(dataset.features, settings.links, settings.unlinks, search=False)
     return (Filtered if settings.filters else Generated).learn(dataset, settings, progress)
 
 
@@ -113,9 +115,13 @@ class Filtered(Learned):
     def resample(
         self, settings: Settings, pins: Pins = NO_PINS, targets: Targets | None = None
     ) -> Resampling:
-        targets, smote = targets_of(self.dataset, settings, targets), settings.mixing
+        dataset, targets = self.dataset, targets_of(self.dataset, settings, targets)
         selection = self.select(settings, pins, targets)
-        return synthesise(self.dataset, selection, targets, self.inspections, smote, settings.seed)
+        adds_rows = bool(rows_to_add(dataset, targets, selection.kept))
+        links = Links.of(dataset.features, settings.links, settings.unlinks, search=adds_rows)
+        return synthesise(
+            dataset, selection, targets, self.inspections, settings.mixing, links, settings.seed
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +157,8 @@ class Generated(Learned):
     def resample(
         self, settings: Settings, pins: Pins = NO_PINS, targets: Targets | None = None
     ) -> Resampling:
-        return self.model.resample(targets_of(self.dataset, settings, targets), settings.seed)
+        targets = targets_of(self.dataset, settings, targets)
+        return self.model.resample(targets, settings.seed, settings.links, settings.unlinks)
 
 
 def check_thresholds(dataset: Dataset, settings: Settings) -> None:

@@ -21,9 +21,14 @@ class Method:
 
 METHODS = {
     "guided": Method(
-        "Guided", "filtering.guided:Guided.weigh", filters=True, k_neighbors=15, focus=4.0
+        "Guided",
+        "filtering.guided:inspect",
+        filters=True,
+        oversampler="crossover",
+        k_neighbors=15,
+        focus=4.0,
     ),
-    "paper": Method("SMOTE-CLS as published", "filtering.paper:Paper.weigh", filters=True),
+    "paper": Method("SMOTE-CLS as published", "filtering.paper:inspect", filters=True),
     "spvl": Method("SPVL", "generative.methods.spvl:SPVLNetwork", reads_images=True),
     "cvae": Method("CVAE", "generative.methods.cvae:CVAENetwork"),
     "deepsmote": Method("DeepSMOTE", "generative.methods.deepsmote:DeepSMOTENetwork"),

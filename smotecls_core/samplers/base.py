@@ -1,6 +1,6 @@
 """What our samplers share: any table in, and the same kind of table out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
@@ -13,7 +13,6 @@ from sklearn.utils.validation import validate_data
 from smotecls_core.errors import InputError
 from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.settings import Settings
-from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import STRATEGY_NAMES, Strategy, target_sizes
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
@@ -69,6 +68,8 @@ class TableSampler(BaseSampler):
     sampling_strategy: Any = "auto"
     steps: int | None = None
     roles: Mapping[Any, str] | None = None
+    links: Sequence[Sequence[Any]] = ()
+    unlinks: Sequence[Sequence[Any]] = ()
     random_state: int | np.random.RandomState | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -80,19 +81,17 @@ class TableSampler(BaseSampler):
         """Return the kept rows in input order, then the new rows, in X's and y's own types."""
         container, dataset, settings, targets = self._prepare(X, y)
         learned = learn(dataset, settings, targets=targets)
-        resampling = self._resample(learned, settings, targets)
+        resampling = learned.resample(settings, targets=targets)
         kept = resampling.kept_positions(len(container.labels.codes))
         added = np.bincount(resampling.new_codes, minlength=len(dataset.classes))
         self.sampling_strategy_ = self._by_label({code: int(added[code]) for code in targets})
         self.provenance_ = resampling.provenance(kept)
+        self.links_ = {rule.text: rule.names for rule in resampling.links.rules}
         self._record(learned, settings, kept, len(container.labels.codes))
         return container.restore(kept, resampling.new, resampling.new_codes)
 
     def _fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
         return self.fit_resample(X, y)
-
-    def _resample(self, learned: Any, settings: Settings, targets: dict[int, int]) -> Resampling:
-        return learned.resample(settings, targets=targets)
 
     def _record(self, learned: Any, settings: Settings, kept: np.ndarray, input_rows: int) -> None:
         """Set the subclass's own fitted attributes."""

@@ -13,6 +13,7 @@ class GenerativeSampler(TableSampler):
     ----------
     sampling_strategy : as in imbalanced-learn. A float is the ratio ρ.
     roles : the roles of any columns whose guessed role is wrong.
+    links, unlinks : as in `SMOTECLS`.
     steps : training steps. The default does not grow with the table.
     device : where torch trains, such as "cuda".
     random_state : on the CPU, the same seed gives the same rows.

@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from smotecls_core.filtering.selection import check_parents
 from smotecls_core.pipeline.learning import Filtered
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.samplers.filtering import FilteringSampler
-from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import target_sizes
 from smotecls_core.tables.datasets.dataset import Dataset
 
@@ -20,15 +18,6 @@ class LatentNoiseFilter(FilteringSampler):
     `sampling_strategy` only picks the classes to filter, and may be a list of them.
     `sample_indices_` holds the input positions of the kept rows.
     """
-
-    def _resample(
-        self, learned: Filtered, settings: Settings, targets: dict[int, int]
-    ) -> Resampling:
-        dataset, selection = learned.dataset, learned.select(settings, classes=targets)
-        check_parents(dataset, selection)
-        none = np.empty(0, dtype=np.intp)
-        new = dataset.features.take(none)
-        return Resampling(dataset, selection.removed, new, none, none, np.empty(0))
 
     def _strategy(self, y: Any, dataset: Dataset) -> Any:
         if isinstance(self.sampling_strategy, list):

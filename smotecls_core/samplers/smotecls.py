@@ -7,7 +7,7 @@ from smotecls_core.samplers.filtering import FilteringSampler
 
 @parameters
 class SMOTECLS(FilteringSampler):
-    """Drop the rare rows that look mislabelled, then fill each smaller class up with SMOTE.
+    """Drop the rare rows that look mislabelled, then fill each smaller class up.
 
     Takes numbers, categories, dates and gaps, and returns them in the types they came in.
 
@@ -19,14 +19,19 @@ class SMOTECLS(FilteringSampler):
     sampling_strategy : As in imbalanced-learn, but counted after filtering. A float is each
         smaller class's size as a share of the largest, for any number of classes.
     keep_filtered : Keep filtered rows in the output, and only stop them from being parents.
-    oversampler : "smote", "borderline" or "adasyn".
-    k_neighbors : How many neighbours a row may be blended with. None is 15, or 5 under "paper".
-    focus : How strongly "smote" prefers the least doubtful rows as parents; 0 treats all alike.
-        None is 4 under "guided" and 0 under "paper".
-    n_neighbors : Voters on whether a row is hard, itself included.
+    oversampler : "crossover" takes each cell from one of two parents; "smote", "borderline" and
+        "adasyn" interpolate. None is "crossover", or "smote" under "paper".
+    k_neighbors : How many neighbours a row may be paired with. None is 30 for "crossover", and
+        otherwise 15, or 5 under "paper".
+    focus : From 0, for new rows like all rare rows, to 20, like the clearest. It acts on
+        "crossover" and "smote". None is 4, or 0 under "paper".
+    links : Lists of columns that a new row takes from one real row, beside the rules found.
+    unlinks : Lists of columns among which the rules found are ignored.
+    n_neighbors : Voters on whether a row is hard, itself included. Only "paper" uses it.
     beta, latent_size, steps : The VAE's KL weight, latent axes and training steps. None depends
         on the variant and the table.
-    classifier : What gives the mixture weights: "auto", "xgboost", "forest" or "mlp".
+    classifier : What scores the labels, or under "paper" gives the mixture weights: "auto",
+        "xgboost", "forest" or "mlp".
     prior : "default", "classes_close", "aligned", "merged", or four (x, y) centres: easy
         majority, hard majority, easy minority, hard minority.
     ablation : "no_disentanglement", "no_difficulty" or "no_group_filter". Each filters the whole
@@ -40,14 +45,15 @@ class SMOTECLS(FilteringSampler):
         higher is more doubtful) and kept (whether the row passed the filter).
     inspections_ : The same for each smaller class against the rest.
     provenance_ : DataFrame with a row per output row: synthetic, parent_a, parent_b (input
-        positions) and weight (0 at parent_a, 1 at parent_b).
+        positions) and weight (the share taken from parent_b).
     shares_ : The (τ1, τ2) shares used for each filtered class.
     loss_curves_ : The VAE's loss at each step, for each smaller class.
     sampling_strategy_ : New rows by class.
+    links_ : The rules that the new rows keep, each with its columns.
     roles_ : Each column's role.
     """
 
     keep_filtered: bool = False
-    oversampler: Oversampler = "smote"
+    oversampler: Oversampler | None = None
     k_neighbors: int | None = None
     focus: float | None = None

@@ -1,24 +1,59 @@
-"""New rows between pairs of rows, valid for every column's role."""
+"""The two ways to make a child of two rows. Both keep the links."""
 
 import numpy as np
 
+from smotecls_core.synthesis.children import Children
+from smotecls_core.synthesis.links import Links
 from smotecls_core.synthesis.stock import Stock
+from smotecls_core.tables.chunks import row_chunks
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import MEASURED
+
+
+def cross(links: Links, pairs: np.ndarray, rng: np.random.Generator) -> Children:
+    """Crossover: SMOTE with its gap drawn for each column, at 0 or 1."""
+    first, second = pairs.astype(np.int32)
+    from_second = rng.integers(2, size=(len(first), links.blocks.max() + 2), dtype=bool)
+    from_second = from_second.take(links.blocks, axis=1)
+    free = links.blocks >= 0
+    is_nearer = 2 * np.count_nonzero(from_second & free, axis=1) > free.sum()
+    from_second[:, ~free] = is_nearer[:, None]
+    donors = first[:, None] + from_second * (second - first)[:, None]
+    values = links.mend(donors, np.where(is_nearer, second, first))
+    weight = np.count_nonzero((donors != first[:, None]) & free, axis=1) / max(1, free.sum())
+    return Children(donors, values, *pairs, weight)
+
+
+def interpolate(
+    links: Links, stock: Stock, pairs: np.ndarray, weight: np.ndarray, rng: np.random.Generator
+) -> Children:
+    """Child i has the real values nearest to `weight[i]` of the way between its parents.
+
+    A level, a linked block or a cell beside a gap has no such way. It comes from the second
+    parent with that chance.
+    """
+    real, (first, second) = links.features.matrix, pairs.astype(np.int32)
+    nearer = np.where(weight > 0.5, second, first)
+    if links.allow_any_point and not len(weight):
+        values = np.empty((len(weight), real.shape[1]), dtype=real.dtype)
+        for chunk in row_chunks(*values.shape):
+            share = weight[chunk, None]
+            values[chunk] = real[first[chunk]] * (1 - share) + real[second[chunk]] * share
+        return Children(np.empty((len(weight), 0), dtype=np.int32), values, *pairs, weight)
+    draws = rng.random((len(first), links.blocks.max() + 2), dtype=np.float32)
+    draws[:, -1] = 0.5  # carried cells are the nearer parent's
+    donors = np.where((draws < weight[:, None])[:, links.blocks], second[:, None], first[:, None])
+    for at in links.features.schema.positions(*MEASURED).tolist():
+        if links.alone[at]:
+            wanted = real[first, at] * (1 - weight) + real[second, at] * weight
+            donors[:, at] = stock.nearest(at, wanted, donors[:, at])
+    return Children(donors, links.mend(donors, nearer), *pairs, weight)
 
 
 def blend(
     features: Features, parent_a: np.ndarray, parent_b: np.ndarray, weight: np.ndarray
 ) -> Features:
-    """New row i has the real values nearest to `weight[i]` of the way between its parents.
-
-    What cannot be blended comes from the nearer parent. That includes a cell with a gap in
-    either parent.
-    """
-    real, stock = features.matrix, Stock(features.matrix)
-    nearer = np.where(weight > 0.5, parent_b, parent_a).astype(np.int32)
-    donors = np.repeat(nearer[:, None], real.shape[1], axis=1)
-    for at in features.schema.positions(*MEASURED).tolist():
-        wanted = real[parent_a, at] * (1 - weight) + real[parent_b, at] * weight
-        donors[:, at] = stock.nearest(at, wanted, nearer)
-    return features.recombine(donors)
+    """`interpolate` for given parents."""
+    pairs, rng = np.stack([parent_a, parent_b]), np.random.default_rng(0)
+    children = interpolate(Links.of(features), Stock(features.matrix), pairs, weight, rng)
+    return features.recombine(children.donors)

@@ -26,10 +26,7 @@ class Pairs:
     ) -> "Pairs":
         """Each row with its nearest others. `weights` favour first parents, and `appeal` both."""
         appeal = np.ones(len(rows)) if appeal is None else appeal
-        found = nearest(rows, rows, neighbours + 1)
-        # Among duplicates a row need not come first in its own list; the first is then its twin.
-        partners = np.where(found == np.arange(len(rows))[:, None], found[:, :1], found)
-        partners = partners[:, min(1, len(rows) - 1) :]
+        partners = neighbours_of(rows, neighbours)
         first = appeal * weights
         second = appeal[partners] / appeal[partners].sum(axis=1, keepdims=True)
         return cls(partners, first[:, None] / first.sum() * second)
@@ -39,6 +36,14 @@ class Pairs:
         times = rng.multinomial(count, self.chances.ravel())
         drawn = rng.permutation(np.repeat(np.arange(self.chances.size), times))
         return np.stack([drawn // self.partners.shape[1], self.partners.ravel()[drawn]])
+
+
+def neighbours_of(rows: np.ndarray, count: int) -> np.ndarray:
+    """For each row, the positions of its nearest others. A lone row has itself."""
+    found = nearest(rows, rows, count + 1)
+    # Among duplicates a row need not come first in its own list; the first is then its twin.
+    found = np.where(found == np.arange(len(rows))[:, None], found[:, :1], found)
+    return found[:, min(1, len(rows) - 1) :]
 
 
 def border_weights(oversampler: str, rows: np.ndarray, own: np.ndarray) -> np.ndarray | float:

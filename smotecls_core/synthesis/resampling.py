@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from smotecls_core.synthesis.children import Children
+from smotecls_core.synthesis.links import Links
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.datasets.dataset import Dataset
 
@@ -13,8 +15,8 @@ from smotecls_core.tables.datasets.dataset import Dataset
 class Resampling:
     """Changes to a `Dataset`. Row numbers are the data set's own.
 
-    New row i lies `weight[i]` of the way from `parent_a[i]` to `parent_b[i]`. A decoded row has
-    its nearest real row of the same class as both parents, and NaN as its weight.
+    New row i takes the share `weight[i]` from `parent_b[i]`, and the rest from `parent_a[i]`. A
+    decoded row has its nearest real row of the same class as both parents, and NaN as its weight.
     """
 
     dataset: Dataset
@@ -23,6 +25,20 @@ class Resampling:
     parent_a: np.ndarray
     parent_b: np.ndarray
     weight: np.ndarray
+    links: Links
+
+    @classmethod
+    def of(
+        cls, dataset: Dataset, removed: np.ndarray, children: Children, links: Links
+    ) -> "Resampling":
+        real = links.features
+        if children.donors.shape[1]:
+            new = real.recombine(children.donors)
+        else:
+            cells = pd.DataFrame(children.values, columns=real.source.columns, copy=False)
+            new = Features(real.schema, children.values, cells)
+        origin = children.parent_a, children.parent_b, children.weight
+        return cls(dataset, removed, new, *origin, links)
 
     @property
     def new_codes(self) -> np.ndarray:

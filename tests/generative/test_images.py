@@ -8,6 +8,8 @@ import torch
 from smotecls_core import SPVL, InputError, SPVLClassifier
 from smotecls_core.generative.decoding import decode
 from smotecls_core.generative.spaces import Space
+from smotecls_core.synthesis.children import Originals
+from smotecls_core.synthesis.links import Links
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
 
@@ -52,8 +54,9 @@ def test_pixels_share_one_scale_whatever_roles_they_seem_to_have():
     space = Space.of(Dataset.of(container.features, container.labels), (9, 10))
     np.testing.assert_allclose(space.matrix, X / X.max(), atol=1e-6)
     rng = np.random.default_rng(0)
-    decoded = decode(space.matrix, space, np.zeros(len(X), int), rng)
-    pd.testing.assert_frame_equal(decoded.cells, table)
+    originals = Originals(Links.of(space.features, search=False))
+    decoded = decode(space.matrix, space, np.arange(2), originals, rng)
+    pd.testing.assert_frame_equal(space.features.recombine(decoded.donors).cells, table)
 
 
 @pytest.mark.parametrize("shape", [(1, 90), (5, 6, 3), (45, 2)])

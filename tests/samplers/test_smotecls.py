@@ -52,7 +52,7 @@ def test_the_largest_class_takes_no_threshold():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_output_is_the_kept_rows_then_blends_of_kept_neighbours(variant):
     X, y, _ = planted(800)
-    sampler = quick(variant, keep_easy=0.9, keep_hard=0.5, k_neighbors=5)
+    sampler = quick(variant, keep_easy=0.9, keep_hard=0.5, k_neighbors=5, oversampler="smote")
     X_out, y_out = sampler.fit_resample(X, y)
     kept, origin = np.flatnonzero(sampler.inspection_["kept"]), sampler.provenance_
     assert (X_out[: len(kept)] == X[kept]).all()
@@ -172,7 +172,7 @@ def test_filtered_rows_can_stay_without_being_parents():
 def test_focus_prefers_parents_of_little_doubt():
     X, y, _ = planted(800, rate=0, class_sep=0.7)
     doubts = []
-    for sampler in (quick(focus=0), quick()):
+    for sampler in (quick(oversampler="smote", focus=0), quick(oversampler="smote")):
         sampler.fit_resample(X, y)
         parents = sampler.provenance_.query("synthetic")["parent_a"]
         doubts.append(sampler.inspection_["noise_score"][parents].mean())

@@ -11,7 +11,6 @@ from smotecls_core.generative.densest import densest
 from smotecls_core.generative.methods.centres import centre_loss, mixed_rows
 from smotecls_core.generative.points import Draw, Points
 from smotecls_core.numerics.networks import mlp
-from smotecls_core.progress import Progress
 
 _DONOR_SHARE = 0.75
 _MAJORITY_SHARE = 0.5
@@ -32,8 +31,6 @@ class DDHSNetwork(Autoencoder):
         donors = own[densest(points.of_class(code), _DONOR_SHARE, rng)]
         return mixed_rows(self, donors, points, code, rng)
 
-    def removed(
-        self, points: Points, code: int, rng: np.random.Generator, progress: Progress
-    ) -> np.ndarray:
-        kept = densest(points.of_class(code), _MAJORITY_SHARE, rng, progress)
+    def removed(self, points: Points, code: int, rng: np.random.Generator) -> np.ndarray:
+        kept = densest(points.of_class(code), _MAJORITY_SHARE, rng)
         return np.delete(np.flatnonzero(points.codes == code), kept)

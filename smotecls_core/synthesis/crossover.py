@@ -1,0 +1,82 @@
+"""Crossover for one class: which rows are paired, and which of their children are kept."""
+
+import numpy as np
+
+from smotecls_core.filtering.inspection import Inspection
+from smotecls_core.synthesis.blending import cross
+from smotecls_core.synthesis.children import Children, Originals
+from smotecls_core.synthesis.mixing import Mixing
+from smotecls_core.synthesis.parents import neighbours_of
+from smotecls_core.synthesis.screening import P, even_share, screen, watched
+from smotecls_core.tables.datasets.dataset import Dataset
+
+_POOL_ROWS = 1_000  # partners are sought within random pools of the class, at linear cost
+_MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS = 20_000, 4_000_000
+
+
+def crossover(
+    dataset: Dataset,
+    parents: np.ndarray,
+    count: int,
+    inspection: Inspection | None,
+    mixing: Mixing,
+    originals: Originals,
+    rng: np.random.Generator,
+) -> tuple[Children, np.ndarray]:
+    """The children, and each parent's partners as positions in `parents`."""
+    links, real = originals.links, dataset.features.matrix[parents]
+    rows = dataset.matrix[parents]
+    if inspection:
+        rows *= (inspection.importance[dataset.encoder.positions] ** (0.5 * P["imp"])).astype(
+            np.float32
+        )
+    partners = _partners(rows, mixing.k_neighbors, rng)
+    turns = rng.permutation(len(parents))
+
+    def children_of(first: np.ndarray) -> Children:
+        second = partners[first, rng.integers(partners.shape[1], size=len(first))]
+        return cross(links, parents[np.stack([first, second])], rng)
+
+    if not inspection:
+        return children_of(np.resize(turns, count)), partners
+    screened = min(count, _MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS // real.shape[1])
+    candidates = children_of(np.resize(turns, screened).repeat(P["K"]))
+    # The highest scores are a draw without replacement, in proportion to a power of the odds.
+    scores = mixing.focus * P["power"] * inspection.log_odds(candidates.values)
+    scores = scores + P["noise"] * rng.gumbel(size=len(scores))
+    if originals.leave_room(parents, rng):
+        scores -= 1e3 * originals.include(candidates.values)
+    segments, even = (
+        watched(dataset.features, real, inspection.importance),
+        even_share(mixing.focus),
+    )
+    chosen = screen(
+        scores.reshape(screened, -1),
+        round(even * screened),
+        segments,
+        segments(candidates.values),
+        segments.shares(segments(real)),
+        P["floor"] ** (mixing.focus / 4),
+    )
+    kept = candidates.take(rng.permutation(chosen))
+    # Beyond that many, the parents of the kept children have more, and go unscreened.
+    nearer = parents.searchsorted(np.where(kept.weight > 0.5, kept.parent_b, kept.parent_a))
+    evenly = round(even * (count - screened))
+    more = np.append(np.resize(turns[::-1], evenly), np.resize(nearer, count - screened - evenly))
+    return Children.joined([kept, children_of(rng.permutation(more))]), partners
+
+
+def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    pools = np.array_split(
+        rng.permutation(len(rows)), max(1, len(rows) // max(_POOL_ROWS, count + 1))
+    )
+    partners = np.empty((len(rows), min(count, max(1, len(rows) - 1))), dtype=np.intp)
+    for pool in pools:
+        partners[pool] = pool[neighbours_of(rows[pool], count)]
+    if not P["hub"]:
+        return partners
+    # A row that is many others' neighbour would otherwise pull the new rows toward itself.
+    totals = (1 / np.bincount(partners.ravel())[partners]).cumsum(axis=1)
+    starts = np.arange(len(rows))[:, None]
+    steps = (np.arange(2 * partners.shape[1]) + rng.random(starts.shape)) / (2 * partners.shape[1])
+    return partners.ravel()[(starts + totals / totals[:, -1:]).ravel().searchsorted(starts + steps)]
