@@ -18,17 +18,18 @@ class Batches:
     def mixed(self, size: int, balance: float = 0.0) -> tuple[Tensor, Tensor]:
         """Rows and codes. Classes come as often as in the data at balance 0, and equally at 1."""
         codes = self._classes(size, balance)
-        return self._members(codes), codes
+        return self.members(codes), codes
 
     def of_one_class(self, size: int) -> Tensor:
         """Rows of a class chosen at random."""
-        return self._members(self._classes(1, balance=1.0).expand(size))
+        return self.members(self._classes(1, balance=1.0).expand(size))
 
     def _classes(self, count: int, balance: float) -> Tensor:
         chances = self.sizes ** (1.0 - balance) * (self.sizes > 0)
         return torch.multinomial(chances, count, replacement=True, generator=self.generator)
 
-    def _members(self, codes: Tensor) -> Tensor:
+    def members(self, codes: Tensor) -> Tensor:
+        """A random row of each of these classes."""
         picks = torch.randint(2**62, codes.shape, generator=self.generator, device=codes.device)
         return self._rows[self._by_class[self._starts[codes] + picks % self.sizes[codes]]]
 

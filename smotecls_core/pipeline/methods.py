@@ -34,4 +34,5 @@ METHODS = {
     "deepsmote": Method("DeepSMOTE", "generative.methods.deepsmote:DeepSMOTENetwork"),
     "dfbs": Method("DFBS", "generative.methods.dfbs:DFBSNetwork"),
     "ddhs": Method("DDHS", "generative.methods.ddhs:DDHSNetwork"),
+    "gamo": Method("GAMO", "generative.methods.gamo:GAMONetwork"),
 }

@@ -66,3 +66,9 @@ class DDHS(GenerativeSampler):
     """
 
     method = "ddhs"
+
+
+class GAMO(GenerativeSampler):
+    """Mix a class's rows with weights from a generator that tries to mislead a classifier."""
+
+    method = "gamo"

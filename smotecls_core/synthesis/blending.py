@@ -6,7 +6,6 @@ from smotecls_core.synthesis.children import Children
 from smotecls_core.synthesis.links import Links
 from smotecls_core.synthesis.stock import Stock
 from smotecls_core.tables.chunks import row_chunks
-from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import MEASURED
 
 
@@ -34,7 +33,7 @@ def interpolate(
     """
     real, (first, second) = links.features.matrix, pairs.astype(np.int32)
     nearer = np.where(weight > 0.5, second, first)
-    if links.allow_any_point and not len(weight):
+    if links.allow_any_point:
         values = np.empty((len(weight), real.shape[1]), dtype=real.dtype)
         for chunk in row_chunks(*values.shape):
             share = weight[chunk, None]
@@ -48,12 +47,3 @@ def interpolate(
             wanted = real[first, at] * (1 - weight) + real[second, at] * weight
             donors[:, at] = stock.nearest(at, wanted, donors[:, at])
     return Children(donors, links.mend(donors, nearer), *pairs, weight)
-
-
-def blend(
-    features: Features, parent_a: np.ndarray, parent_b: np.ndarray, weight: np.ndarray
-) -> Features:
-    """`interpolate` for given parents."""
-    pairs, rng = np.stack([parent_a, parent_b]), np.random.default_rng(0)
-    children = interpolate(Links.of(features), Stock(features.matrix), pairs, weight, rng)
-    return features.recombine(children.donors)

@@ -33,7 +33,7 @@ class Resampling:
     ) -> "Resampling":
         real = links.features
         if children.donors.shape[1]:
-            new = real.recombine(children.donors)
+            new = real.recombine(children.donors, children.values)
         else:
             cells = pd.DataFrame(children.values, columns=real.source.columns, copy=False)
             new = Features(real.schema, children.values, cells)
