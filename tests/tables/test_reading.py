@@ -110,6 +110,7 @@ def test_numbers_may_be_a_header(names):
     "data",
     [
         b"5.1,3.5,rare\n4.9,3.0,x\n6.2,2.9,x\n",
+        b"inf,-0.2,1\n4.9,3.0,0\n6.2,2.9,1\n",
         b"5.1,,,,x\n4.9,3,1,2,x\n6.2,2,1,1,z\n6.2,2,1,1,z\n",
         b"low,blue,good\nhigh,red,bad\n" * 6,
     ],

@@ -34,11 +34,13 @@ class Spellings:
         codes, given = encoded.indices.to_numpy(), encoded.dictionary.fill_null("")
         counts = np.bincount(codes, minlength=len(given))
         text = tidy = pc.utf8_trim_whitespace(given)
-        if not mask(pc.string_is_ascii(text)).all():  # é and spaces have several encodings each
+        is_ascii = mask(pc.string_is_ascii(text)).all()
+        if not is_ascii:  # é and spaces have several encodings each
             tidy = pc.replace_substring_regex(pc.utf8_normalize(text, "NFD"), r"\p{Zs}", " ")
         # 1.0 is 1, but 1,000 and 1.000 may be a thousand.
         tidy = pc.replace_substring_regex(tidy, r"^(-?\d+)[.,]00?$", r"\1")
-        given, words = as_cells(given), as_cells(pc.utf8_lower(tidy))
+        folded = tidy if is_ascii else pc.utf8_normalize(tidy, "NFKD")  # wide letters
+        given, words = as_cells(given), as_cells(pc.utf8_lower(folded))
         if exact:
             return cls(codes, counts, given, given, words, given)
         return cls(

@@ -37,7 +37,7 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str, b
 
 def _guess(data: bytes) -> str:
     # Without its last character, so that a file cut short is not taken for another encoding.
-    if b"\0" in data[:100]:
+    if data.count(b"\0", 0, 200) > 3:
         names, data = _WIDE, data[: len(data) // 2 * 2]
     else:
         names, data = _NARROW, data.rstrip(bytes(range(128, 256)))

@@ -98,15 +98,13 @@ def _is_header(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
     words = [(cell, under) for cell, under in cells if not FIGURE.fullmatch(cell)]
     figures = [(cell, under) for cell, under in cells if FIGURE.fullmatch(cell)]
     like = sum(cell in under for cell, under in words)
-    sure = sum(are_figures([other for other in under if other != cell]) for cell, under in words)
-    if sure > like:
-        return True, False
-    unlike = sum(cell not in under and len(set(under)) <= len(under) / 2 for cell, under in words)
+    new = [under for cell, under in words if cell not in under]
+    telling = sum(map(are_figures, new))
+    unlike = 1.5 * telling + sum(len(set(u)) <= len(u) / 2 for u in new if not are_figures(u))
     if like or not _is_series([cell for cell, _ in figures]):
         fitting = sum(_fits(cell, under) for cell, under in figures)
         like, unlike = like + fitting, unlike + len(figures) - fitting
-    is_header = like <= unlike or any(c not in under and are_figures(under) for c, under in words)
-    return is_header, bool(like or figures)
+    return like <= unlike, 2 * like > telling or bool(figures and not telling)
 
 
 def _is_series(figures: Row) -> bool:
@@ -116,7 +114,9 @@ def _is_series(figures: Row) -> bool:
     if all(re.fullmatch(r"(19|20)\d\d", cell) for cell in figures):
         return True
     steps = np.diff(pd.to_numeric(figures, errors="coerce"))
-    return len(steps) > 1 and steps.min() > 0 and (len(steps) > 4 or np.ptp(steps) == 0)
+    if len(steps) > 4:
+        return bool((steps > 0).all() or (steps < 0).all())
+    return len(steps) > 1 and steps.min() > 0 and np.ptp(steps) == 0
 
 
 def _fits(figure: str, under: Row) -> bool:
