@@ -107,6 +107,18 @@ def as_cells(text: pa.Array, dtype: Any = "str") -> pd.Series:
     return pd.Series(pd.array(text, dtype="str"), copy=False).astype(dtype)
 
 
+def as_series(column: pa.ChunkedArray) -> pd.Series:
+    """An Arrow column, which stays one wherever pandas might change a value."""
+    kind = column.type
+    is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
+    if is_plain or pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        cells = column.to_pandas().rename(None)
+        # NumPy has one mark for null and NaN, and none among integers.
+        if not (is_plain and cells.hasnans):
+            return cells
+    return pd.Series(pd.arrays.ArrowExtensionArray(column))
+
+
 def without_gaps(text: pa.Array) -> pa.Array:
     """Trimmed text, with nulls for blanks and gap words."""
     trimmed = pc.utf8_trim_whitespace(text)

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from scipy import sparse
@@ -153,3 +154,28 @@ def test_labels_keep_their_container(wrap):
 def test_bad_input_is_refused(X, y, message):
     with pytest.raises(InputError, match=message):
         Container.of(X, y)
+
+
+@pytest.mark.parametrize("library", ["polars", "arrow"])
+def test_other_frames_come_back_as_they_were(library):
+    X = pl.DataFrame(
+        {
+            "big": [2**60 + 1, None, 2**60 + 3] * 10,
+            "x": pl.Series([*(COUNTS[2:] / 7), None, np.nan], dtype=pl.Float32),
+            "small": pl.Series(COUNTS, dtype=pl.UInt8),
+            "word": WORDS,
+            "level": pl.Series(WORDS, dtype=pl.Enum(["b", "a", "unused"])),
+            "kind": pl.Series(WORDS, dtype=pl.Categorical),
+            "day": [dt.date(9999, 12, 31), dt.date(2024, 1, 31), None] * 10,
+            "tags": [["a"], [], None] * 10,
+        }
+    )
+    y = pl.Series("goal", ["no", "yes"] * 15, dtype=pl.Categorical)
+    given = (X, y) if library == "polars" else (X.to_arrow(), pa.chunked_array([y.to_arrow()]))
+    container = Container.of(*given)
+    new = container.features.recombine(np.full((1, X.width), N - 1))
+    out = container.restore(np.arange(1, N), new, np.array([1]))
+    assert list(map(type, out)) == list(map(type, given)) and out[0].schema == given[0].schema
+    rows = [*range(1, N), N - 1]
+    assert pl.DataFrame(out[0]).equals(X[rows]) and pl.Series(out[1]).to_list() == y[rows].to_list()
+    assert container.features.roles["day"] == "date"

@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.columns.features import Features, read_features, read_like, take_cells
 from smotecls_core.tables.columns.labels import ContinuousTarget, Labels, read_labels
 from smotecls_core.tables.limits import check_input_size
+from smotecls_core.tables.text import as_series
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,12 @@ class Container:
         X, cells = self._X, self.features.source
         if isinstance(X, pd.DataFrame):
             return pd.concat([X.take(kept), new.cells], ignore_index=True)
+        if (frame := _other_frame(X)) is not None:
+            schema = frame.head(0).to_arrow().schema
+            added = pa.Table.from_pandas(new.cells, preserve_index=False).cast(schema)
+            return nw.concat(
+                [frame[kept], nw.from_arrow(added, backend=frame.implementation)]
+            ).to_native()
         real = cells.to_numpy()
         rows = np.empty((len(kept) + len(new), real.shape[1]), dtype=real.dtype)
         # With any other mode, NumPy fills a buffer first.
@@ -73,6 +82,8 @@ class Container:
             return [y[row] for row in rows.tolist()]
         if isinstance(y, pd.Index | pd.api.extensions.ExtensionArray):
             return y.take(rows)
+        if (other := _other_frame(y)) is not None:
+            return other[rows].to_native()
         return y.tocsr()[rows].asformat(y.format) if sparse.issparse(y) else np.asarray(y)[rows]
 
 
@@ -85,6 +96,14 @@ def features_like(X: Any, fitted: Features) -> Features:
             "input. Give the columns that it was fitted on."
         )
     return read_like(cells, fitted)
+
+
+def _other_frame(values: Any) -> Any:
+    """A frame or series of Polars, Arrow or the like, as narwhals has it. Otherwise None."""
+    wrapped = nw.from_native(values, pass_through=True, allow_series=True)
+    if isinstance(wrapped, nw.LazyFrame):
+        raise InputError("The frame is lazy. Collect it first.")
+    return wrapped if isinstance(wrapped, nw.DataFrame | nw.Series) else None
 
 
 def _as_array(values: Any) -> np.ndarray:
@@ -105,6 +124,9 @@ def _as_array(values: Any) -> np.ndarray:
 def _as_frame(X: Any) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame):
         cells = X
+    elif isinstance(frame := _other_frame(X), nw.DataFrame):
+        table = frame.to_arrow()
+        cells = pd.DataFrame(dict(zip(frame.columns, map(as_series, table.columns), strict=True)))
     else:
         array = _as_array(X)
         if array.ndim != 2:
@@ -132,6 +154,10 @@ def _label_column(y: Any) -> pd.Series:
         return y.iloc[:, 0]
     if isinstance(y, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(y)
+    other = _other_frame(y)
+    if isinstance(other, nw.Series) or (other is not None and other.shape[1] == 1):
+        column = other if isinstance(other, nw.Series) else other[:, 0]
+        return as_series(column.to_frame().to_arrow().column(0)).rename(column.name or None)
     array = _as_array(y)
     if array.ndim == 1 or (array.ndim == 2 and array.shape[1] == 1):
         return pd.Series(array.ravel(), dtype=object if array.dtype.kind in "OUS" else None)

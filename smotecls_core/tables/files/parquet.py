@@ -13,6 +13,7 @@ from smotecls_core.errors import InputError
 from smotecls_core.tables.files.header import unique_names
 from smotecls_core.tables.limits import check_bytes, check_input_size
 from smotecls_core.tables.table import FileFormat
+from smotecls_core.tables.text import as_series
 
 
 def read_parquet(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
@@ -27,7 +28,7 @@ def read_parquet(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
     # pandas stores an unnamed index as a column, which its users never see.
     shown = [at for at, title in enumerate(table.column_names) if "__index_level_" not in title]
     table = table.select(shown)
-    cells = dict(zip(unique_names(table.column_names), map(_as_series, table.columns), strict=True))
+    cells = dict(zip(unique_names(table.column_names), map(as_series, table.columns), strict=True))
     file_format = FileFormat("Parquet", tuple(table.column_names), arrow_schema=table.schema)
     return pd.DataFrame(cells, copy=False), file_format
 
@@ -40,17 +41,6 @@ def _with_nanoseconds(table: pa.Table, finer: pq.ParquetFile) -> pa.Table:
             if pc.floor_temporal(column, unit="microsecond").cast("timestamp[us]") == table[at]:
                 table = table.set_column(at, field, column)
     return table
-
-
-def _as_series(column: pa.ChunkedArray) -> pd.Series:
-    kind = column.type
-    is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
-    if is_plain or pa.types.is_string(kind) or pa.types.is_large_string(kind):
-        cells = column.to_pandas().rename(None)
-        # NumPy has one mark for null and NaN, and none among integers.
-        if not (is_plain and cells.hasnans):
-            return cells
-    return pd.Series(pd.arrays.ArrowExtensionArray(column))
 
 
 def as_arrow(cells: pd.DataFrame, file_format: FileFormat, names: Sequence[str]) -> pa.Table:
