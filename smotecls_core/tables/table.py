@@ -1,6 +1,7 @@
 """A file's cells, with what it takes to write them back the same way."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -50,12 +51,33 @@ class FileFormat:
 
 
 @dataclass(frozen=True, eq=False)
+class Excerpt:
+    """A table's place in a folder: it has the smaller classes, and a sample of the largest."""
+
+    target: str
+    numbers: np.ndarray  # of the table's rows in the folder, rising and counted from 1
+    omitted: int  # rows of the largest class
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     cells: pd.DataFrame
     name: str
     digest: str
     file_format: FileFormat = field(repr=False)
     reading: Reading
+    excerpt: Excerpt | None = None
+
+    @property
+    def omitted(self) -> int:
+        """How many more rows the largest class has than `cells` holds."""
+        return self.excerpt.omitted if self.excerpt else 0
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """The number by which users know each row."""
+        return self.excerpt.numbers if self.excerpt else np.arange(1, len(self.cells) + 1)
 
     @property
     def suffix(self) -> str:
@@ -74,7 +96,7 @@ class Table:
     @property
     def notes(self) -> list[str]:
         """What was guessed or left out, a sentence each."""
-        found, notes = self.file_format, []
+        found, notes = self.file_format, list(self.excerpt.notes if self.excerpt else ())
         if found.header_in_doubt:
             row, taken, other = self.cells.iloc[0, :4], "data", "has a header"
             if found.has_header:
@@ -94,7 +116,7 @@ class Table:
         """Where the user finds a row of `cells` in the file, such as "line 12"."""
         records = self.file_format.records
         if records is None or self.file_format.sheet:
-            return f"row {row + 1 if records is None else records[row]}"
+            return f"row {self.numbers[row] if records is None else records[row]}"
         breaks = line_breaks(self.cells.iloc[:row]) if self.file_format.kind == "CSV" else 0
         return f"line {records[row] + breaks}"
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables.columns.features import infer_roles, read_features
+from smotecls_core.tables.columns.features import infer_roles, read_features, read_like
 from smotecls_core.tables.files.reading import read_table
 from tests.tables.pipeline import csv_column, features_of, rng
 
@@ -192,6 +192,8 @@ def test_spellings_that_are_each_common_stay_apart():
     cells = ["AA"] * 40 + ["Aa"] * 17 + ["aa"] * 3
     features = features_of(csv_column(cells))
     assert features.values("x").tolist() == cells and not features.schema.notes
+    later = read_like(features.cells[-4:], features, exact=False)
+    assert later.values("x").tolist() == cells[-4:]
 
 
 def test_odd_content_still_gets_a_role():

@@ -211,12 +211,16 @@ def test_int96_keeps_far_years_and_nanoseconds(moments):
 
 
 def test_xlsx_keeps_the_first_and_last_days_and_earlier_ones_as_text():
-    data = b"a,b,y\n1900-01-01,1899-12-31,p\n9999-12-31,2024-01-31,q\n"
+    data = b"a,b,y\n1900-03-01,1900-01-01,p\n9999-12-31,2024-01-31,q\n"
     sheet = openpyxl.load_workbook(io.BytesIO(written(read_table(data, "t.csv"), ".xlsx"))).active
     assert list(sheet.values)[1:] == [
-        (dt.datetime(1900, 1, 1), "1899-12-31", "p"),
+        (dt.datetime(1900, 3, 1), "1900-01-01", "p"),
         (LAST_DAY, "2024-01-31", "q"),
     ]
+    sheet["A2"] = dt.datetime(1900, 1, 1)  # a workbook's own comes back as it was
+    sheet.parent.save(file := io.BytesIO())
+    again = io.BytesIO(written(read_table(file.getvalue(), "t"), ".xlsx"))
+    assert openpyxl.load_workbook(again).active["A2"].value == dt.datetime(1900, 1, 1)
 
 
 @pytest.mark.filterwarnings("ignore:Title is more")

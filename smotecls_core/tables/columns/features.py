@@ -156,7 +156,7 @@ def read_features(
     return Features(schema, rows, cells)
 
 
-def read_like(cells: pd.DataFrame, fitted: Features) -> Features:
+def read_like(cells: pd.DataFrame, fitted: Features, exact: bool = True) -> Features:
     """Parse other rows with the roles and levels of `fitted`. Unseen levels count as gaps."""
     columns = fitted.schema.columns
     if all(c.literal for c in columns) and all(dtype.kind in "iufb" for dtype in cells.dtypes):
@@ -165,7 +165,7 @@ def read_like(cells: pd.DataFrame, fitted: Features) -> Features:
         matrix = np.full(cells.shape, np.nan)
         for at, column in enumerate(columns):
             if column.levels:
-                matrix[:, at] = column.levels.codes(Spellings.of(cells.iloc[:, at], exact=True))
+                matrix[:, at] = column.levels.codes(Spellings.of(cells.iloc[:, at], exact))
             elif column.codec:
                 try:
                     numbers = column.codec.read(cells.iloc[:, at])

@@ -24,6 +24,7 @@ class Spellings:
     given: pd.Series
     text: pd.Series  # as a name
     words: pd.Series  # without case and padding, to be looked up among the words for gaps
+    cased: pd.Series | None  # without padding; None if cells are taken exactly
     keys: pd.Series  # equal for spellings of one level
 
     @classmethod
@@ -42,10 +43,9 @@ class Spellings:
         folded = tidy if is_ascii else pc.utf8_normalize(tidy, "NFKD")  # wide letters
         given, words = as_cells(given), as_cells(pc.utf8_lower(folded))
         if exact:
-            return cls(codes, counts, given, given, words, given)
-        return cls(
-            codes, counts, given, as_cells(text), words, _keys(as_cells(tidy), words, counts)
-        )
+            return cls(codes, counts, given, given, words, None, given)
+        cased = as_cells(tidy)
+        return cls(codes, counts, given, as_cells(text), words, cased, _keys(cased, words, counts))
 
     @cached_property
     def are_boolean(self) -> bool:
@@ -107,5 +107,9 @@ class Levels:
 
     def codes(self, spellings: Spellings) -> np.ndarray:
         """Each row's level, with NaN for gaps and for unseen levels."""
-        found = self.keys.get_indexer(spellings.keys)
+        if spellings.cased is None:
+            found = self.keys.get_indexer(spellings.keys)
+        else:  # whether case counts was settled by the rows that gave these levels
+            found = self.keys.get_indexer(spellings.cased)
+            found = np.where(found < 0, self.keys.get_indexer(spellings.words), found)
         return np.where(found < 0, np.nan, found)[spellings.codes]

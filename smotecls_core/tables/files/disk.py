@@ -21,7 +21,7 @@ def read_bytes(path: Path) -> bytes:
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     taken = [path for path in inputs if path]
     for path in filter(None, outputs):
-        with _writing(path):
+        with writing(path):
             if any(_same_file(path, other) for other in taken):
                 raise InputError(
                     f"{path} is also the input or another output. Choose another name."
@@ -47,23 +47,23 @@ def write_all(writers: Mapping[Path, Callable[[BinaryIO], object]]) -> None:
     check_outputs(writers, ())
     drafts: dict[Path, Path] = {}
     with ExitStack() as cleanup:
-        _exit_on_signals(cleanup)
+        exit_on_signals(cleanup)
         for path, write in writers.items():
             final = path.resolve()
             draft = drafts[path] = final.with_name(f".smotecls-{secrets.token_hex(6)}.part")
             cleanup.callback(draft.unlink, missing_ok=True)
-            with _writing(path):
+            with writing(path):
                 # A file that was private stays private when it is replaced.
                 draft.touch(final.stat().st_mode & 0o777 if final.exists() else 0o666, False)
                 with draft.open("wb") as out:
                     write(out)
         for path, draft in drafts.items():
-            with _writing(path):
+            with writing(path):
                 draft.replace(path.resolve())
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     """The system's error would name the draft."""
     try:
         yield
@@ -72,7 +72,7 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot write {path}: {reason}. Choose another place.") from error
 
 
-def _exit_on_signals(cleanup: ExitStack) -> None:
+def exit_on_signals(cleanup: ExitStack) -> None:
     """Left to itself, a hang-up or a kill ends Python without cleaning up."""
     for number in signal.Signals:
         if number.name in ("SIGHUP", "SIGTERM") and signal.getsignal(number) == signal.SIG_DFL:

@@ -25,6 +25,10 @@ def read_parquet(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
         table = _with_nanoseconds(file.read(), pq.ParquetFile(pa.BufferReader(data)))
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name!r} is not a whole Parquet file. Export it again.") from error
+    return from_arrow(table)
+
+
+def from_arrow(table: pa.Table) -> tuple[pd.DataFrame, FileFormat]:
     # pandas stores an unnamed index as a column, which its users never see.
     shown = [at for at, title in enumerate(table.column_names) if "__index_level_" not in title]
     table = table.select(shown)

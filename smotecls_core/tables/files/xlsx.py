@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
@@ -40,8 +39,11 @@ def excel_holds(column: pd.Series) -> bool:
     if (kind := coarsest_time(column)) is not None:
         if getattr(kind, "tz", None) or getattr(kind, "unit", "s") in ("us", "ns"):
             return False
-        years = pc.year(pa.array(column)).drop_null().to_numpy() if column.dtype.kind == "M" else []
-        return bool(np.isin(years, range(1900, 10_000)).all())
+        if column.dtype.kind != "M":
+            return True
+        # Before March 1900, Excel and LibreOffice show different days for one number.
+        days = pa.array(column).cast(pa.date32()).drop_null().to_numpy(zero_copy_only=False)
+        return bool(((days >= np.datetime64("1900-03")) & (days < np.datetime64("10000"))).all())
     if column.dtype.kind in "iu":
         return not (column.astype("float64").abs() >= 10**EXCEL_DIGITS).any()
     if str(column.dtype).startswith("decimal"):
