@@ -28,13 +28,13 @@ def show_card(desk: Desk) -> None:
     elif not len(rows):
         hint = "Select rows in the list or the plot, to see why they are doubted and to decide."
         st.html(f'<p class="sc-said" role="status">{escape(review.message or hint)}</p>')
-    if len(unlearned := desk.view.run.unlearned):
-        label = f"Train again on the corrected labels ({len(unlearned):,})"
-        st.button(label, on_click=on(state, Desk.train_again))
     if len(rows) > 1:
         _show_region(desk, rows)
     if len(focus):
         _show_row(desk, int(focus[0]))
+    if len(unlearned := desk.view.run.unlearned):
+        label = f"Train again on the corrected labels ({len(unlearned):,})"
+        st.button(label, on_click=on(state, Desk.train_again))
 
 
 def _show_decisions(desk: Desk, rows: np.ndarray) -> None:

@@ -22,7 +22,7 @@ def show_suspects(view: View) -> None:
     desk = Desk(view)
     _show_filters(desk)
     table, card = st.columns([3, 2], gap="medium")
-    with table:
+    with table.container(key="review-list"):
         _show_table(desk)
     with card.container(key="review-card", gap="xsmall"):
         if desk.review.place == "list":
@@ -111,6 +111,8 @@ def _take_ticks(state: State, key: str, positions: np.ndarray) -> None:
     review, held = state.own(Review), st.session_state[key]["selection"]
     chosen = positions[[row for row, _ in held["cells"]] or held["rows"]].tolist()
     before = set(review.selected)
+    if not held["cells"] and set(chosen) == before.intersection(positions.tolist()):
+        return  # the browser is only confirming the ticks that it was sent
     newest = [at for at in chosen if at not in before] or chosen
     review.select(chosen, "list", newest[-1] if newest else None)
 

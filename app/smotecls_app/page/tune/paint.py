@@ -11,10 +11,10 @@ from smotecls_core.review.contrast import spelled
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import MEASURED
 
-# From blue to warm, with no end so pale or dark that it vanishes on a light or a dark page.
-_RAMP = ("#2B6CA3", "#2F8F8A", "#7FA03C", "#D9A12B", "#F0705F")
+# Ever lighter, as viridis is, but with no end that vanishes on a light or a dark page.
+_RAMP = ("#6A45B0", "#3573B9", "#1F9E9A", "#6BBE45", "#E8C31E")
 _LEVELS = [colour for colour in palette.COLOURS if colour != palette.GREY]
-_GAP_COLOUR = "#8C5FBF"
+_GAP_COLOUR = "#A0522D"
 
 Legend = list[tuple[str, str]]  # titles and colours
 

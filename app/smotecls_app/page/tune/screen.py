@@ -34,7 +34,7 @@ def show_tune(view: View) -> None:
         with st.container():
             _show_news(desk)
         frame = st.container(key="review-plot", gap=None)
-        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        with st.container(key="review-tools", horizontal=True, vertical_alignment="center"):
             colours = _choose_colours(desk, scene)
             _show_help(view, pairs)
         with frame:
@@ -61,11 +61,11 @@ def _show_news(desk: Desk) -> None:
 def _choose_colours(desk: Desk, scene: Scene) -> dict[str, Any]:
     view, suspects = desk.view, desk.suspects
     dataset = suspects.dataset
-    titles = {_GROUP: "Colour by group", _DOUBT: "Doubt", _LABEL: view.trained.prepared.target}
+    titles = {_GROUP: "group", _DOUBT: "doubt", _LABEL: view.trained.prepared.target}
     titles |= {at: dataset.features.schema.columns[at].name for at in suspects.columns.tolist()}
     chosen = remembered(
-        view.state, st.selectbox, _COLOUR, _GROUP, options=list(titles), format_func=titles.get,
-        label_visibility="collapsed", width=190,
+        view.state, st.selectbox, _COLOUR, _GROUP, options=list(titles),
+        format_func=lambda at: f"Colour by {titles[at]}", label_visibility="collapsed", width=230,
     )  # fmt: skip
 
     def colours() -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _show_help(view: View, pairs: list[tuple[int, int]]) -> None:
         text = f"Alike rows lie together, and doubtful rare rows far from their middle. {text}"
     if len(view.dataset) - view.dataset.sizes[view.code] > MAX_COMMON_ROWS:
         text += f" Of the common rows, {MAX_COMMON_ROWS:,} are drawn."
-    st.caption(text)
+    show_text(text)
 
 
 def _pick(desk: Desk, scene: Scene, picked: dict[str, Any]) -> None:
