@@ -140,7 +140,7 @@ def test_the_plot_colours_describes_and_picks_rows_of_every_class(bench, table):
     page, plain = bench.page, bench.picture()
     bench.tab("Data space")
     bench.choose("Colour by", "job")
-    expect(page.locator(".legend2 .legendtext")).to_have_text(["casual", "steady"])
+    expect(page.locator(".legend2text")).to_have_text(["casual", "steady"])
     coloured = bench.picture()
     bench.hold("τ1", 0.5)
     assert len({plain, coloured, bench.picture()}) == 3

@@ -84,7 +84,7 @@ def _show_table(desk: Desk) -> None:
     st.dataframe(
         desk.cells(rows, **leading),
         key=key,
-        on_select=guarded(view.state, _take_ticks, view.state, key, positions),
+        on_select=guarded(view.state, _take_ticks, view.state, key, positions, ticks["rows"]),
         selection_mode=["multi-row", "single-cell"],
         hide_index=True,
         height=388,
@@ -106,13 +106,13 @@ def _show_table(desk: Desk) -> None:
             st.button("Back to the top suspects", on_click=review.close, type="tertiary")
 
 
-def _take_ticks(state: State, key: str, positions: np.ndarray) -> None:
+def _take_ticks(state: State, key: str, positions: np.ndarray, sent: list[int]) -> None:
     """A click on a cell selects its row alone. Of several ticks, the newest is explained."""
     review, held = state.own(Review), st.session_state[key]["selection"]
+    if not held["cells"] and sorted(held["rows"]) == sent:
+        return  # with its next message, the browser repeats the ticks that it was sent
     chosen = positions[[row for row, _ in held["cells"]] or held["rows"]].tolist()
     before = set(review.selected)
-    if not held["cells"] and set(chosen) == before.intersection(positions.tolist()):
-        return  # the browser is only confirming the ticks that it was sent
     newest = [at for at in chosen if at not in before] or chosen
     review.select(chosen, "list", newest[-1] if newest else None)
 
