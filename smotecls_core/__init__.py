@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from smotecls_core.errors import InputError as InputError
     from smotecls_core.evaluation.verdict import verdict as verdict
-    from smotecls_core.pipeline.files import load_table as load_table
     from smotecls_core.pipeline.files import resample_file as resample_file
     from smotecls_core.samplers.generative import CVAE as CVAE
     from smotecls_core.samplers.generative import DDHS as DDHS
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from smotecls_core.samplers.spvl_classifier import SPVLClassifier as SPVLClassifier
     from smotecls_core.samplers.suspects import apply_decisions as apply_decisions
     from smotecls_core.samplers.suspects import find_suspects as find_suspects
+    from smotecls_core.tables.files.loading import load_table as load_table
 
 # Loaded on first use: the command's help and the upload screen must not wait for torch.
 _HOMES = {
@@ -35,7 +35,7 @@ _HOMES = {
     "apply_decisions": "samplers.suspects",
     "compare": "samplers.scoring",
     "find_suspects": "samplers.suspects",
-    "load_table": "pipeline.files",
+    "load_table": "tables.files.loading",
     "resample_file": "pipeline.files",
     "threshold_map": "samplers.scoring",
     "verdict": "evaluation.verdict",

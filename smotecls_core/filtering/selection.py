@@ -36,6 +36,7 @@ class Selection:
 
     trusted: np.ndarray  # may be a parent of new rows
     kept: np.ndarray  # stays in the output
+    dropped: np.ndarray = field(default_factory=_no_rows)  # the rows that the user took out
 
     @property
     def removed(self) -> np.ndarray:
@@ -63,7 +64,7 @@ def _overruled(passed: np.ndarray, pins: Pins, keep_filtered: bool) -> Selection
     trusted[pins.keep] = True
     kept = trusted | keep_filtered
     trusted[pins.drop] = kept[pins.drop] = False
-    return Selection(trusted, kept)
+    return Selection(trusted, kept, pins.drop)
 
 
 def tally_by_cutoff(
@@ -83,13 +84,17 @@ def tally_by_cutoff(
 
 
 def check_parents(dataset: Dataset, selection: Selection) -> None:
-    """Refuse thresholds that leave a class nothing to interpolate between."""
-    left = np.bincount(dataset.codes[selection.trusted], minlength=len(dataset.classes))
-    for name, count, size in zip(dataset.classes, left, dataset.sizes, strict=True):
-        if count < min(MIN_PARENTS, size):
+    """Refuse thresholds that leave a class too few rows to make new ones from."""
+    left, dropped = (
+        np.bincount(dataset.codes[rows], minlength=len(dataset.classes))
+        for rows in (selection.trusted, selection.dropped)
+    )
+    for code in np.flatnonzero(dropped < dataset.sizes):  # a class may be dropped on purpose
+        if left[code] < min(MIN_PARENTS, dataset.sizes[code]):
             raise InputError(
-                f"Class {name!r} keeps {count} of its {size} rows, and oversampling needs "
-                f"{MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or drop fewer rows."
+                f"Class {dataset.classes[code]!r} keeps {left[code]} of its {dataset.sizes[code]} "
+                f"rows, and needs {MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or drop "
+                "fewer rows."
             )
 
 

@@ -17,7 +17,7 @@ from smotecls_core.progress import SILENT, Progress
 from smotecls_core.tables.columns.labels import guess_target
 from smotecls_core.tables.files.disk import check_outputs, read_bytes, write_all
 from smotecls_core.tables.files.reading import Table, find_column, read_table
-from smotecls_core.tables.files.writing import output_suffix, typed_cells
+from smotecls_core.tables.files.writing import output_suffix
 
 FileName = str | PathLike[str]
 
@@ -44,18 +44,9 @@ def load_recipe(recipe: FileName | Recipe | None, **settings: Any) -> Recipe:
 
 def open_table(path: FileName, recipe: Recipe) -> tuple[Table, Recipe]:
     """The table as the recipe says to read it, and the recipe with a target."""
-    table = read_table(read_bytes(Path(path)), Path(path).name)
+    table = read_table(read_bytes(Path(path)), Path(path).name, recipe.reading)
     target = find_column(table, recipe.target) if recipe.target else guess_target(table.cells)
     return table, recipe.replace(target=target)
-
-
-def load_table(
-    path: FileName, target: str | None = None, **reading: Any
-) -> tuple[pd.DataFrame, pd.Series]:
-    """X and y from any file that the page reads. The target is guessed if left out."""
-    table, recipe = open_table(path, Recipe.of(target=target or "", **reading))
-    cells = typed_cells(table, [table.cells])
-    return cells.drop(columns=recipe.target), cells[recipe.target]
 
 
 def resample_file(
@@ -115,7 +106,8 @@ def resample_file(
     if save_recipe:
         writers[save_recipe] = lambda out: out.write(saved.to_json().encode())
     write_all(writers)
-    return Summary(saved, result.counts(), [*run.notes(), *notes], list(writers), prepared)
+    notes = [*run.notes(), *notes, *result.notes(), *prepared.writer.notes(suffixes[output])]
+    return Summary(saved, result.counts(), notes, list(writers), prepared)
 
 
 def _beside(output: Path) -> Path:

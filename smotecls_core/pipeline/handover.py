@@ -1,5 +1,6 @@
 """The review sheet's way out to someone who knows the data, and back into the recipe."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -14,9 +15,10 @@ from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.review.answers import read_answers
-from smotecls_core.review.layout import choices
+from smotecls_core.review.layout import choices, title_of
 from smotecls_core.tables.datasets.dataset import Dataset
 from smotecls_core.tables.files.disk import read_bytes
+from smotecls_core.tables.files.options import Reading
 from smotecls_core.tables.files.reading import Table, read_table
 from smotecls_core.tables.text import legible
 
@@ -55,7 +57,9 @@ def write_sheet(
     from smotecls_core.review.sheet import sheet_of
 
     sheet = sheet_of(suspects, rows, prepared.labels, prepared.ledger.id)
-    prepared.writer.write_sheet(
+    # Renamed as in the sheet, or our own columns would be typed like the table's namesakes.
+    table = replace(prepared.table, cells=prepared.table.cells.rename(columns=title_of))
+    replace(prepared.writer, table=table).write_sheet(
         sheet.round({"doubt": 3}).reset_index(drop=True),
         suffix,
         out,
@@ -65,7 +69,7 @@ def write_sheet(
 
 
 def read_sheet(data: bytes, name: str) -> Table:
-    return read_table(data, name)  # OLD
+    return read_table(data, name, Reading(header=True))
 
 
 def open_sheet(sheet: str | PathLike[str] | pd.DataFrame) -> Table | pd.DataFrame:

@@ -1,7 +1,6 @@
 """What a user should know about a table and a recipe, a sentence each."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,15 +9,17 @@ import pandas as pd
 from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.table import Table
+from smotecls_core.tables.text import listed
 
 if TYPE_CHECKING:
     from smotecls_core.pipeline.prepared import Prepared
 
+_NAMED_COLUMNS = 12
+
 
 def reading_notes(prepared: "Prepared") -> list[str]:
-    notes = []
-    if left_out := prepared.table.file_format.left_out:
-        notes.append(f"Not read as data, and so not written back: {' and '.join(left_out)}.")
+    table, schema = prepared.table, prepared.dataset.features.schema
+    notes = [table.describe(), *table.notes, *prepared.labels.notes, *schema.notes]
     if unlabelled := int((prepared.labels.codes < 0).sum()):
         notes.append(f"Rows without a label, passed through unchanged: {unlabelled:,}.")
     return notes
@@ -28,11 +29,12 @@ def role_notes(prepared: "Prepared") -> list[str]:
     columns = defaultdict(list)
     for name, role in prepared.dataset.features.roles.items():
         columns[role].append(name)
-    parts = [f"{role}: {_listed(names)}" for role, names in columns.items()]
-    notes = [f"Column roles. {'; '.join(parts)}."]
+    parts = [f"{role}: {listed(names, _NAMED_COLUMNS)}" for role, names in columns.items()]
+    cut = any(len(names) > _NAMED_COLUMNS for names in columns.values())
+    notes = [f"Column roles. {'; '.join(parts)}." + " `smotecls roles` lists them all." * cut]
     if carried := columns.get(Role.CARRIED):
         notes.append(
-            f"Not learned from, and copied from one of each new row's parents: {_listed(carried)}."
+            f"Not learned from, and copied from one of each new row's parents: {listed(carried)}."
         )
     return notes
 
@@ -47,6 +49,11 @@ def split_notes(prepared: "Prepared") -> list[str]:
         carried = prepared.dataset.features.roles[group] is Role.CARRIED
         unlearned = ", and that column is not learned from" if carried else ""
         notes.append(f"Rows with the same {group!r} stay on one side of every split{unlearned}.")
+    if prepared.returning:
+        notes.append(
+            f"The same {prepared.returning!r} can be on both sides of a split by time, as in real "
+            "use. Name it as the group to keep it on one side."
+        )
     if barred := len(prepared.barred_positions):
         notes.append(f"Earlier rows of the test rows' groups, in neither file: {barred:,}.")
     if prepared.ties.times is not None and (timeless := int(np.isinf(prepared.ties.times).sum())):
@@ -62,7 +69,7 @@ def column_notes(table: Table, recipe: Recipe) -> list[str]:
         "Columns that are new since the recipe was made": now.difference(then, False),
     }
     return [
-        f"{title}: {_listed(names)}."
+        f"{title}: {listed(list(names))}."
         for title, names in changes.items()
         if len(then) and len(names)
     ]
@@ -77,7 +84,7 @@ def decision_notes(prepared: "Prepared", recipe: Recipe) -> list[str]:
     notes = [f"{(positions >= 0).sum():,} of {len(made):,} decisions matched a row."]
     lost = [made[at] for at in np.flatnonzero(positions < 0)]
     if names := [one.id or f"row {one.row}" for one, review in lost if review.columns]:
-        notes.append(f"Not found here, and so not applied: {_listed(names, 6)}.")
+        notes.append(f"Not found here, and so not applied: {listed(names, 6)}.")
     if len(names) < len(lost):
         notes.append("Pins made on another file name only row numbers, and are not applied.")
     standing = ledger.standing(recipe.decisions)
@@ -85,11 +92,5 @@ def decision_notes(prepared: "Prepared", recipe: Recipe) -> list[str]:
         notes.append(f"Decisions on test rows, which stay untouched: {tested:,}.")
     labels = sorted({one.label for one in standing.values() if one.label is not None})
     if gone := [name for name, code in zip(labels, ledger.codes(labels), strict=True) if code < 0]:
-        notes.append(f"Not a class here, so no row is relabelled to it: {_listed(gone)}.")
+        notes.append(f"Not a class here, so no row is relabelled to it: {listed(gone)}.")
     return notes
-
-
-def _listed(names: Iterable[str], most: int = 12) -> str:
-    names = list(names)
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(repr, names[:most])) + more

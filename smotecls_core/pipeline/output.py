@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from smotecls_core.pipeline.prepared import Prepared
+from smotecls_core.synthesis.report import report_new_rows
 from smotecls_core.synthesis.resampling import Resampling
-from smotecls_core.tables.files.writing import write_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,12 @@ class Output:
         counts["after"] = corrected - removed + new
         return pd.DataFrame(counts, index=pd.Index(labels.names, name="class"))
 
+    def notes(self) -> list[str]:
+        """What the new rows are like, a sentence each."""
+        reports = report_new_rows(self.resampling).values()
+        lines = [line for report in reports for line in report.lines()]
+        return list(filter(None, [self.resampling.links.describe(), *lines]))
+
     def write(self, suffix: str, out: BinaryIO, provenance: bool = False) -> None:
         """The kept rows in input order, then the new rows."""
         table, target = self.prepared.table, self.prepared.target
@@ -72,7 +78,7 @@ class Output:
                 pd.concat([part, extra.set_axis(part.index)], axis=1)
                 for part, extra in zip(parts, (origins[:real], origins[real:]), strict=True)
             ]
-        write_table(table, parts, suffix, out)
+        self.prepared.writer.write(parts, suffix, out)
 
     def _kept_cells(self) -> pd.DataFrame:
         """A relabelled row takes its label cell from a row of its new class."""

@@ -20,7 +20,7 @@ from smotecls_core.tables.datasets.leaks import Leak, find_leaks
 from smotecls_core.tables.datasets.splits import set_aside
 from smotecls_core.tables.datasets.ties import Ties, guess_group
 from smotecls_core.tables.files.reading import Table, find_column
-from smotecls_core.tables.files.writing import write_table
+from smotecls_core.tables.files.writing import Writer
 
 
 def group_column(table: Table, recipe: Recipe) -> str | None:
@@ -51,6 +51,7 @@ class Prepared:
     labels: Labels  # as in the file
     group: str | None
     time: str | None
+    returning: str | None  # names people or cases that a split by time may put on both sides
     ties: Ties
     ledger: Ledger
     dataset: Dataset  # the training rows, after the decisions that come before training
@@ -69,7 +70,8 @@ class Prepared:
             if name == target:
                 raise InputError(f"{target!r} is the target. Choose another column {use}.")
         cells = table.cells.drop(columns=target)
-        carried = dict.fromkeys(filter(None, (group, id)), Role.CARRIED)
+        returning = guess_group(cells.drop(columns=time)) if time and recipe.group is None else None
+        carried = dict.fromkeys(filter(None, (group, returning, id)), Role.CARRIED)
         features = read_features(cells, carried | roles, table)
         ties = Ties.of(features, cells.get(group), cells.get(time), table)
         ledger = Ledger(
@@ -78,7 +80,7 @@ class Prepared:
 
         related = None if ties.related is None else ties.related[labels.codes >= 0]
         dataset = replace(Dataset.of(features, labels), related=related)
-        prepared = cls(table, target, labels, group, time, ties, ledger, dataset)
+        prepared = cls(table, target, labels, group, time, returning, ties, ledger, dataset)
         if recipe.test_share:
             aside = set_aside(dataset, recipe.test_share, ties, recipe.seed)
             prepared = replace(
@@ -102,6 +104,9 @@ class Prepared:
         gone = np.union1d(self.dropped_positions, self.dataset.positions[dropped])
         return replace(self, dataset=dataset, dropped_positions=gone)
 
+    def decided(self, recipe: Recipe) -> Decided:
+        return Decided.of(self.dataset, self.ledger, self.ledger.standing(recipe.decisions))
+
     @cached_property
     def leaks(self) -> list[Leak]:
         return find_leaks(self.dataset)
@@ -111,15 +116,9 @@ class Prepared:
             return None
         return self.table.cells[find_column(self.table, column)].iloc[self.dataset.positions]
 
-    @property
-    def writer(self):  # type: ignore  # noqa # OLD
-        from types import SimpleNamespace
-
-        def write_sheet(frame, suffix, out, **_):  # type: ignore  # noqa
-            form = replace(self.table.file_format, header=tuple(frame.columns))
-            write_table(replace(self.table, file_format=form), [frame], suffix, out)
-
-        return SimpleNamespace(write_sheet=write_sheet)
+    @cached_property
+    def writer(self) -> Writer:
+        return Writer(self.table, self.dataset.features.schema)
 
     def notes(self, recipe: Recipe) -> list[str]:
         """What a user should know about the output, a sentence each."""
@@ -135,4 +134,4 @@ class Prepared:
         return notes.column_notes(self.table, recipe) + notes.decision_notes(self, recipe)
 
     def write_rows(self, positions: np.ndarray, suffix: str, out: BinaryIO) -> None:
-        write_table(self.table, [self.table.cells.iloc[positions]], suffix, out)
+        self.writer.write([self.table.cells.iloc[positions]], suffix, out)

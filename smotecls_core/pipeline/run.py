@@ -26,14 +26,13 @@ class Run:
 
     @classmethod
     def train(cls, prepared: Prepared, recipe: Recipe, progress: Progress = SILENT) -> "Run":
-        return cls(
-            prepared, learn(prepared.dataset, _applicable(recipe, prepared), progress), recipe
-        )
+        targets = _targets(prepared, prepared.decided(recipe), recipe)
+        settings = _applicable(recipe, prepared, prepared.dataset)
+        return cls(prepared, learn(prepared.dataset, settings, progress, targets), recipe)
 
     @cached_property
     def decided(self) -> Decided:
-        ledger = self.prepared.ledger
-        return Decided.of(self.prepared.dataset, ledger, ledger.standing(self.recipe.decisions))
+        return self.prepared.decided(self.recipe)
 
     @property
     def dataset(self) -> Dataset:
@@ -55,22 +54,20 @@ class Run:
 
     @cached_property
     def selection(self) -> Selection:
-        return self.learned.select(_applicable(self.recipe, self.prepared), self.pins)
+        return self.learned.select(self._settings, self.pins)
 
-    @cached_property
+    @property
     def largest(self) -> int:
         """The size that the ratio is a share of."""
-        dataset = self.dataset
-        dropped = np.bincount(dataset.codes[self.pins.drop], minlength=len(dataset.classes))
-        return int((dataset.sizes - dropped).max())
+        return int(self.decided.sizes.max())
 
     @cached_property
     def targets(self) -> Targets:
-        sizes, size = self.dataset.sizes, size_at_ratio(self.recipe.ratio, self.largest)
-        wanted = {
-            code: size for code in smaller_classes(self.prepared.dataset.sizes) if sizes[code]
-        }
-        return target_sizes(wanted, sizes, len(self.dataset.features.roles))
+        return _targets(self.prepared, self.decided, self.recipe)
+
+    @cached_property
+    def _settings(self) -> Recipe:
+        return _applicable(self.recipe, self.prepared, self.prepared.dataset)
 
     def check(self) -> int:
         """Raise now what `output` would raise. Returns how many rows it would add."""
@@ -85,7 +82,7 @@ class Run:
     def notes(self) -> list[str]:
         """The summary, a sentence each."""
         prepared, recipe = self.prepared, self.recipe
-        filtered = self.learned.notes(_applicable(recipe, prepared))
+        filtered = self.learned.notes(self._settings)
         return [*filtered, *prepared.notes(recipe)]
 
     def saved_recipe(self) -> Recipe:
@@ -97,9 +94,17 @@ class Run:
         )
 
 
-def _applicable(recipe: Recipe, prepared: Prepared, dataset: Dataset | None = None) -> Recipe:
+def _targets(prepared: Prepared, decided: Decided, recipe: Recipe) -> Targets:
+    """A class that decisions have emptied stays empty."""
+    sizes, dataset = decided.sizes, prepared.dataset
+    size = size_at_ratio(recipe.ratio, sizes.max())
+    wanted = {code: size for code in smaller_classes(dataset.sizes) if sizes[code]}
+    return target_sizes(wanted, sizes, len(dataset.features.roles))
+
+
+def _applicable(recipe: Recipe, prepared: Prepared, dataset: Dataset) -> Recipe:
     """Without the thresholds of classes that decisions have emptied, or made the largest."""
-    dataset, codes = prepared.dataset if dataset is None else dataset, prepared.labels.codes
+    codes = prepared.labels.codes
     if not recipe.decisions:
         return recipe
     ended = set(smaller_classes(np.bincount(codes[codes >= 0]))) - set(

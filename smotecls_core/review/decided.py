@@ -33,6 +33,13 @@ class Decided:
         )
         return cls(_with_codes(dataset, rows[relabel], codes[relabel]), pins, rows[relabel])
 
+    @property
+    def sizes(self) -> np.ndarray:
+        """Rows per class, less the dropped ones."""
+        dataset = self.dataset
+        dropped = np.bincount(dataset.codes[self.pins.drop], minlength=len(dataset.classes))
+        return dataset.sizes - dropped
+
 
 def _with_codes(dataset: Dataset, rows: np.ndarray, codes: np.ndarray) -> Dataset:
     if (dataset.codes[rows] == codes).all():

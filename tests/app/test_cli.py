@@ -3,17 +3,18 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from smotecls_app.cli import main
-from smotecls_app.page.export.snippets import python_code
-from smotecls_core import load_table
+from smotecls_core import load_table, resample_file
 from smotecls_core.pipeline.output import Output
-from smotecls_core.pipeline.recipe import Recipe
 from tests.data import four_classes, patients
+from tests.review.loans import loans
 
 
 @pytest.fixture
@@ -51,13 +52,15 @@ def test_kept_and_removed_rows_add_up_to_the_input(run, tmp_path):
     assert "nearer parent: 'patient_id'" in out
 
 
-def test_the_python_shown_on_the_page_makes_the_commands_rows(run, tmp_path):
-    run("resample in.csv -o out.csv --keep-hard 0.4 --seed 5 --provenance --save-recipe r.json")
-    scope = {}
-    exec(python_code("in.csv", Recipe.from_json((tmp_path / "r.json").read_bytes())), scope)
-    written = pd.read_csv("out.csv")
-    assert (written["parent_b"] - 1).tolist() == scope["sampler"].provenance_["parent_b"].tolist()
-    assert written["marker 2"].to_numpy() == pytest.approx(scope["X_out"]["marker 2"], abs=1e-3)
+def test_resample_file_writes_the_commands_bytes(run, tmp_path):
+    pd.DataFrame({"row": range(1, 9), "decision": "drop"}).to_csv("sheet.csv", index=False)
+    options = "--keep-hard 0.4 --provenance --decisions sheet.csv --test-share 0.2"
+    assert run(f"resample in.csv -o a.csv {options} --save-recipe r.json")[0] == 0
+    summary = resample_file("in.csv", "b.csv", recipe="r.json")
+    assert "8 of 8 decisions matched a row." in summary.notes
+    assert [lines(path) for path in map(tmp_path.joinpath, ("a.csv", "a-test.csv"))] == [
+        lines(tmp_path / path) for path in summary.written
+    ]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
@@ -83,6 +86,69 @@ def test_pins_apply_only_to_their_own_file(run, tmp_path):
     patients(seed=1).to_csv("other.csv", index=False)
     _, out, _ = run("resample other.csv -o out.csv --recipe r.json --removed gone.csv")
     assert len(lines(tmp_path / "gone.csv")) == 1 and "another file" in out
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_the_sheet_keeps_text_as_text_and_comes_back_without_an_id(run, tmp_path, suffix):
+    table = loans()[0].drop(columns="loan_id").replace({"casual": "=1+1", "default": "@late"})
+    table = table.rename(columns={"noise 1": "decision", "noise 2": "label"})
+    table["opened"] = pd.date_range("2020-01-01", periods=600)[::-1].strftime("%d/%m/%Y")
+    table.to_csv("in.csv", index=False, sep=";", decimal=",")
+    assert run(f"suspects in.csv --target status -o s.{suffix} --top 4")[0] == 0
+    if suffix == "xlsx":
+        page = openpyxl.load_workbook("s.xlsx").active
+        assert page.freeze_panes == "A2" and page.data_validations.count == 1
+        assert not [cell for row in page.rows for cell in row if cell.data_type == "f"]
+    read = {"csv": partial(pd.read_csv, sep=";", dtype=str), "xlsx": pd.read_excel}
+    sheet = read.get(suffix, pd.read_parquet)(f"s.{suffix}")
+    assert suffix != "csv" or not sheet.stack().str.match("[=@]").any()
+    sheet.assign(decision=sheet["likelier_label"]).to_excel("answers.xlsx", index=False)
+
+    table[::-1].to_csv("in.csv", index=False, sep=";", decimal=",")
+    options = "--decisions answers.xlsx --ratio 0 --keep-easy 1 --keep-hard 1"
+    _, out, errors = run(f"resample in.csv --target status -o out.csv {options}")
+    assert "4 to relabel" in out, errors
+    rows = sheet["row"].astype(int) - 1
+    table.loc[rows, "status"] = table["status"][rows].map({"@late": "repaid", "repaid": "@late"})
+    assert lines(tmp_path / "out.csv") == (
+        table[::-1].to_csv(index=False, sep=";", decimal=",").splitlines()
+    )
+    assert "would be lost" in run("suspects in.csv -o answers.xlsx")[2]
+
+
+def test_test_rows_and_decided_rows_are_never_asked_about(run):
+    patients()[:9].assign(decision="keep")[["patient_id", "decision"]].to_csv("s.csv", index=False)
+    run("resample in.csv -o a.csv --test-output test.csv --decisions s.csv --save-recipe r.json")
+    run("suspects in.csv -o sheet.csv --recipe r.json --top 1000")
+    asked, decided, test = (
+        set(pd.read_csv(f"{n}.csv")["patient_id"]) for n in ("sheet", "s", "test")
+    )
+    assert asked == set(patients()["patient_id"]) - decided - test
+
+
+@pytest.mark.parametrize("method", ["guided", "spvl"])
+def test_decisions_reach_the_largest_class_and_may_end_a_class(run, tmp_path, method):
+    table = four_classes()
+    table.loc[429, "label"] = "typo"
+    table.to_csv("in.csv", index=False)
+    answers = {1: "drop", 2: "mid", 430: "drop"} | dict.fromkeys(range(431, 435), "small")
+    pd.Series(answers, name="decision").rename_axis("row").to_csv("s.csv")
+    shares = {"tiny": 1, "small": 1, "mid": 1}
+    summary = resample_file(
+        "in.csv", "out.csv", decisions="s.csv", removed="gone.csv", method=method,
+        model={"steps": 5}, keep_easy=1, keep_hard=shares,
+    )  # fmt: skip
+    sizes = pd.read_csv("out.csv")["label"].value_counts().to_dict()
+    assert sizes == {"big": 298, "mid": 298, "small": 298}
+    assert summary.counts["after"].to_dict() == sizes | {"tiny": 0, "typo": 0}
+    assert pd.read_csv("gone.csv").equals(table.loc[[0, 429]].reset_index(drop=True))
+
+
+def test_roles_lists_every_column(run):
+    _, out, _ = run("roles in.csv --role age=category")
+    assert [line.split()[-1] for line in out.splitlines()[1:5]] == [
+        *("carried", "category", "target", "category")
+    ]
 
 
 def test_test_rows_are_untouched_and_have_no_influence(run, tmp_path):
@@ -114,7 +180,7 @@ def test_a_title_and_totals_change_no_row_and_are_mentioned(run, tmp_path):
     )
     _, out, _ = run("resample titled.csv -o out.csv")
     assert lines(tmp_path / "out.csv") == lines(tmp_path / "clean.csv")
-    assert "the lines above the header and 1 last row(s) of totals" in out
+    assert "above the header" in out
 
 
 def test_each_class_takes_its_own_share(run):
@@ -153,7 +219,13 @@ def test_compare_writes_each_folds_scores(run):
         ("resample in.csv -o out.csv --keep-hard 60", "keep_hard"),
         ("resample in.csv -o out.csv --keep-hard well=0.5", "'well'"),
         ("resample in.csv -o out.csv --keep-easy 0 --keep-hard 0", "'relapse'"),
-        ("resample in.csv -o out.csv --ratio 0", "ratio"),
+        ("resample in.csv -o out.csv --ratio 2", "ratio"),
+        ("resample in.csv -o b.csv --removed b-test.csv --test-share 0.2", "another output"),
+        ("resample in.csv -o out.csv --decisions in.csv", "'decision'"),
+        ("resample in.csv -o out.csv --link age,nothing", "'nothing'"),
+        ("suspects in.csv -o in.csv", "also the input"),
+        ("suspects in.csv -o out.csv --top 0", "top"),
+        ("suspects in.csv -o out.csv --id outcome", "is the target"),
         ("resample in.csv -o out.csv --role age=colour", "roles.age"),
         ("resample in.csv -o out.csv --method spvl --keep-hard 0.5", "no thresholds"),
         ("resample in.csv -o out.csv --recipe in.csv", "not a recipe"),
