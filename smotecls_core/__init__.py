@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from smotecls_core.samplers.generative import CVAE as CVAE
     from smotecls_core.samplers.generative import DDHS as DDHS
     from smotecls_core.samplers.generative import DFBS as DFBS
+    from smotecls_core.samplers.generative import GAMO as GAMO
     from smotecls_core.samplers.generative import SPVL as SPVL
     from smotecls_core.samplers.generative import DeepSMOTE as DeepSMOTE
     from smotecls_core.samplers.noise_filter import LatentNoiseFilter as LatentNoiseFilter
@@ -27,6 +28,7 @@ _HOMES = {
     "DDHS": "samplers.generative",
     "DFBS": "samplers.generative",
     "DeepSMOTE": "samplers.generative",
+    "GAMO": "samplers.generative",
     "InputError": "errors",
     "LatentNoiseFilter": "samplers.noise_filter",
     "SMOTECLS": "samplers.smotecls",

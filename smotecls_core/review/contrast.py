@@ -12,6 +12,7 @@ _SAMPLED_ROWS = 5_000
 _QUANTILES = np.linspace(0, 1, 13)
 _BAND_HANDICAP = 0.7  # two ends fit by chance more easily than one, and are harder to read
 _LEAST_RATIO = 1.25
+_DESCRIBES = 0.3
 _LONGEST_CELL = 40
 
 
@@ -104,7 +105,9 @@ class Contrast:
 
     @property
     def strongest(self) -> Trait | None:
-        return max(filter(None, self.traits), key=lambda trait: trait.weight, default=None)
+        """Of the traits that enough of the rows have to describe them."""
+        broad = (trait for trait in self.traits if trait and trait.share >= _DESCRIBES)
+        return max(broad, key=lambda trait: trait.weight, default=None)
 
 
 def _weights(

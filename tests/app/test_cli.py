@@ -49,7 +49,7 @@ def test_kept_and_removed_rows_add_up_to_the_input(run, tmp_path):
     assert sizes["relapse"] == sizes["well"] // 2
     summary = next(line for line in out.splitlines() if line.startswith("relapse")).split()
     assert summary[2:4] == [str(len(gone) - 1), str(len(result) - len(kept))]
-    assert "nearer parent: 'patient_id'" in out
+    assert "parents: 'patient_id'" in out
 
 
 def test_resample_file_writes_the_commands_bytes(run, tmp_path):
@@ -99,7 +99,10 @@ def test_the_sheet_keeps_text_as_text_and_comes_back_without_an_id(run, tmp_path
         page = openpyxl.load_workbook("s.xlsx").active
         assert page.freeze_panes == "A2" and page.data_validations.count == 1
         assert not [cell for row in page.rows for cell in row if cell.data_type == "f"]
-    read = {"csv": partial(pd.read_csv, sep=";", dtype=str), "xlsx": pd.read_excel}
+    read = {
+        "csv": partial(pd.read_csv, sep=";", dtype=str),
+        "xlsx": partial(pd.read_excel, engine="calamine"),
+    }
     sheet = read.get(suffix, pd.read_parquet)(f"s.{suffix}")
     assert suffix != "csv" or not sheet.stack().str.match("[=@]").any()
     sheet.assign(decision=sheet["likelier_label"]).to_excel("answers.xlsx", index=False)
@@ -180,7 +183,7 @@ def test_a_title_and_totals_change_no_row_and_are_mentioned(run, tmp_path):
     )
     _, out, _ = run("resample titled.csv -o out.csv")
     assert lines(tmp_path / "out.csv") == lines(tmp_path / "clean.csv")
-    assert "above the header" in out
+    assert "Ward report" in out and "Total" in out
 
 
 def test_each_class_takes_its_own_share(run):

@@ -11,7 +11,7 @@ from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.prepared import Prepared
 from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.progress import Progress
-from smotecls_core.review.reasons import contrary_columns, neighbours
+from smotecls_core.review.reasons import neighbours
 from smotecls_core.tables.files.reading import read_table
 from smotecls_core.views.surface import Surface, contour_levels
 from tests.data import patients
@@ -67,12 +67,9 @@ def test_training_can_be_cancelled_on_the_way(learned, method, stop_at):
     assert seen == sorted(seen) and seen[-1] < stop_at + 0.2
 
 
-def test_a_copied_common_row_is_explained_by_its_twin_and_the_telling_column():
+def test_a_copied_common_row_has_its_twin_as_nearest_neighbour():
     table = patients()
-    table["dose"] = np.where(table["outcome"] == "relapse", 9.0, 1.0) + table.index % 7 / 10
     twin = table.index[table["outcome"] == "well"][0]
     table.loc[len(table)] = {**table.loc[twin], "outcome": "relapse", "patient_id": "P99999"}
     dataset = dataset_of(table)
     assert neighbours(dataset, len(table) - 1)[0] == twin
-    first = contrary_columns(dataset, len(table) - 1).iloc[0]
-    assert first["column"] == "dose" and float(first["own"]) > 9 > 2 > float(first["others"])

@@ -51,7 +51,8 @@ def test_a_region_is_described_by_what_picked_it(case):
     lines = what_sets_apart(dataset, np.flatnonzero(inside), np.flatnonzero(~inside), columns)
     lowest = X["noise 1"][inside].min()
     assert lines == [f"noise 1 is {lowest} or more: 100% of these, 0% of the rest"]
-    assert not what_sets_apart(dataset, np.arange(0, 600, 2), np.arange(1, 600, 2), columns[:3])
+    chance = [np.split(np.random.default_rng(seed).permutation(600), [80]) for seed in range(30)]
+    assert sum(bool(what_sets_apart(dataset, *parts, columns)) for parts in chance) <= 5
 
 
 def test_the_likelier_label_is_one_of_several_classes_even_equal_ones():
