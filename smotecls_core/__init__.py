@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from smotecls_core.samplers.generative import DeepSMOTE as DeepSMOTE
     from smotecls_core.samplers.noise_filter import LatentNoiseFilter as LatentNoiseFilter
     from smotecls_core.samplers.scoring import compare as compare
+    from smotecls_core.samplers.scoring import recommend as recommend
     from smotecls_core.samplers.scoring import threshold_map as threshold_map
     from smotecls_core.samplers.smotecls import SMOTECLS as SMOTECLS
     from smotecls_core.samplers.spvl_classifier import SPVLClassifier as SPVLClassifier
@@ -39,6 +40,7 @@ _HOMES = {
     "find_suspects": "samplers.suspects",
     "load_table": "tables.files.loading",
     "resample_file": "pipeline.files",
+    "recommend": "samplers.scoring",
     "threshold_map": "samplers.scoring",
     "verdict": "evaluation.verdict",
 }

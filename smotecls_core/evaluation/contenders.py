@@ -8,48 +8,48 @@ import numpy as np
 from imblearn.combine import SMOTEENN
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, KMeansSMOTE
 
-from smotecls_core.evaluation.names import CURRENT, NONE, TUNED
+from smotecls_core.evaluation.names import CLEANED, CURRENT, NONE, TUNED, WEIGHTS
+from smotecls_core.evaluation.rows import Made
 from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.methods import METHODS
 from smotecls_core.pipeline.settings import Settings
-from smotecls_core.synthesis.resampling import Resampling
 from smotecls_core.synthesis.sizes import rows_to_add, target_sizes
 from smotecls_core.tables.datasets.dataset import Dataset
 
-Rows = tuple[np.ndarray, np.ndarray]  # encoded features, and class codes
-Contender = Callable[[Dataset, Settings], Rows]
+Contender = Callable[[Dataset, Settings], Made]
 
 
-def encoded(resampling: Resampling) -> Rows:
-    """The augmented table, new rows rounded and typed as in a download, then encoded."""
-    dataset = resampling.dataset
-    return (
-        np.vstack(
-            [
-                np.delete(dataset.matrix, resampling.removed, axis=0),
-                dataset.encoder.transform(resampling.new),
-            ]
-        ),
-        np.concatenate([np.delete(dataset.codes, resampling.removed), resampling.new_codes]),
-    )
+def _untouched(train: Dataset, settings: Settings) -> Made:
+    return train
 
 
-def _untouched(train: Dataset, settings: Settings) -> Rows:
-    return train.matrix, train.codes
+def _current(train: Dataset, settings: Settings) -> Made:
+    return learn(train, settings).resample(settings)
 
 
-def _current(train: Dataset, settings: Settings) -> Rows:
-    return encoded(learn(train, settings).resample(settings))
+def cleaning(settings: Settings) -> Settings:
+    """The user's filter with no new rows, or the default filter if their method has none."""
+    own = settings if settings.filters else Settings(seed=settings.seed)
+    return own.replace(ratio=0, keep_filtered=False)
 
 
-def _ours(method: str, train: Dataset, settings: Settings) -> Rows:
-    """That method with its own defaults, at the user's ratio."""
-    shared = {name: getattr(settings, name) for name in ("ratio", "seed", "image_shape")}
-    return _current(train, Settings.of(method=method, **shared))
+def _cleaned(train: Dataset, settings: Settings) -> Made:
+    return _current(train, cleaning(settings))
 
 
-def _imblearn(make: Callable[..., Any], train: Dataset, settings: Settings) -> Rows:
-    targets = target_sizes(settings.ratio, train.sizes, train.matrix.shape[1])
+def _ours(method: str, train: Dataset, settings: Settings) -> Made:
+    """That method with its own defaults."""
+    shared = {name: getattr(settings, name) for name in ("seed", "image_shape")}
+    return _current(train, Settings.of(method=method, ratio=_ratio(settings), **shared))
+
+
+def _ratio(settings: Settings) -> float:
+    """The user's, unless they add no rows: the other oversamplers would then do nothing."""
+    return settings.ratio or 1.0
+
+
+def _imblearn(make: Callable[..., Any], train: Dataset, settings: Settings) -> Made:
+    targets = target_sizes(_ratio(settings), train.sizes, train.matrix.shape[1])
     short = {code: targets[code] for code in rows_to_add(train, targets)}
     if not short:
         return _untouched(train, settings)
@@ -74,8 +74,9 @@ def _kmeans_smote(k_neighbors: int, **shared: Any) -> KMeansSMOTE:
 CONTENDERS: dict[str, Contender] = {
     CURRENT: _current,
     NONE: _untouched,
+    CLEANED: _cleaned,
     TUNED: _untouched,
-    "weights": _untouched,
+    WEIGHTS: _untouched,
     "smote": partial(_imblearn, SMOTE),
     "borderline": partial(_imblearn, BorderlineSMOTE),
     "adasyn": partial(_imblearn, _adasyn),

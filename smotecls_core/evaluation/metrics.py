@@ -1,4 +1,4 @@
-"""Scores of predicted probabilities. AUPRC, AUC and F1 are means over the rare classes."""
+"""Scores of predicted probabilities. AUPRC, AUC, F1 and recall are rare-class means."""
 
 from collections.abc import Sequence
 
@@ -16,17 +16,20 @@ def rare_classes(sizes: np.ndarray) -> list[int]:
 def score(
     truth: np.ndarray, probabilities: np.ndarray, predicted: np.ndarray, rare: Sequence[int]
 ) -> dict[str, float]:
-    classes = probabilities.shape[1]
-    recalls = np.bincount(truth, truth == predicted, classes) / np.bincount(truth, None, classes)
+    """Classes that the test rows lack are left out."""
+    classes, present = probabilities.shape[1], np.unique(truth)
+    rare = [code for code in rare if code in present] or present.tolist()
+    recalls = {code: np.mean(predicted[truth == code] == code) for code in present}
     against_rest = [(truth == code, probabilities[:, code]) for code in rare]
     return {
         "auprc": float(np.mean([average_precision_score(*pair) for pair in against_rest])),
         "auc": float(np.mean([roc_auc_score(*pair) for pair in against_rest])),
         "f1": f1(truth, predicted, rare),
-        "gmean": float(recalls.prod() ** (1 / classes)),
-        "balanced_accuracy": float(recalls.mean()),
+        "gmean": float(np.prod([*recalls.values()]) ** (1 / len(present))),
+        "balanced_accuracy": float(np.mean([*recalls.values()])),
         # Halved, so that with two classes it is the usual score of the rare one.
         "brier": float(np.square(probabilities - np.eye(classes)[truth]).sum(axis=1).mean() / 2),
+        "recall": float(np.mean([recalls[code] for code in rare])),
     }
 
 

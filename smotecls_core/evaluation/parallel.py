@@ -64,11 +64,11 @@ def _backend(scheduler: str | None) -> Iterator[None]:
         with parallel_config("loky", idle_worker_timeout=_IDLE_WORKER_SECONDS):
             yield
     else:
-        with _connect(scheduler), parallel_config("dask"):
+        with connect(scheduler), parallel_config("dask"):
             yield
 
 
-def _connect(scheduler: str) -> Any:
+def connect(scheduler: str) -> Any:
     try:
         from distributed import Client
 

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.datasets.dataset import Dataset
 from smotecls_core.tables.datasets.dealing import deal
-from smotecls_core.tables.datasets.ties import Ties, group_codes
+from smotecls_core.tables.datasets.ties import Ties
 
 Split = tuple[np.ndarray, np.ndarray]  # a data set's training rows and test rows
 
@@ -60,9 +59,6 @@ def split_folds(
     dataset: Dataset, folds: int | None, ties: Ties | None, seed: int, repeats: int = 1
 ) -> list[Split]:
     """The folds of each repeat in turn. None asks for five, or as many as the rows allow."""
-    if isinstance(ties, pd.Series):  # OLD
-        object.__setattr__(dataset, "related", group_codes(ties))
-        ties = None
     # Without the input's ties, the data set's own rows stand for it.
     labelled = np.arange(len(dataset)) if ties is None else dataset.positions
     ties = ties or Ties(dataset.features, dataset.related)
@@ -152,9 +148,3 @@ def _one_sided(dataset: Dataset, code: int, ties: Ties) -> InputError:
         f"Class {dataset.classes[code]!r} lies in too few {where} to be on both sides of each "
         f"split. {advice}."
     )
-
-
-def hold_out(dataset: Dataset, share: float, groups: pd.Series | None, seed: int) -> Split:  # OLD
-    own = Dataset(dataset.features, dataset.codes, dataset.classes, np.arange(len(dataset)))
-    found = set_aside(own, share, Ties.of(dataset.features, groups), seed)
-    return found.train.positions, found.test_positions
