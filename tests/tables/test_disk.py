@@ -25,7 +25,6 @@ def test_a_place_that_takes_no_file_is_refused_before_the_work(tmp_path):
 
 
 @pytest.mark.parametrize("in_memory_cells", [0, 100])
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 def test_a_failed_workbook_names_the_output_and_leaves_nothing(
     tmp_path, monkeypatch, in_memory_cells
 ):

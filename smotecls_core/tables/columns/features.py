@@ -18,7 +18,7 @@ from smotecls_core.tables.columns.roles import MEASURED, Role
 from smotecls_core.tables.columns.schema import Schema, as_floats
 from smotecls_core.tables.limits import check_input_size
 from smotecls_core.tables.table import Table
-from smotecls_core.tables.text import as_cells, as_text, shown
+from smotecls_core.tables.text import as_cells, as_text, listed, shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +148,7 @@ def read_features(
     rows = inference.matrix
     glances = (rows[:size, at] for size in (100, None) for at in np.flatnonzero(learned))
     if not any(len(pd.unique(glance)) > 1 for glance in glances):
-        names = ", ".join(map(shown, cells.columns[:5])) + (", ..." if len(learned) > 5 else "")
+        names = listed(cells.columns, 5)
         raise InputError(
             f"There is no usable feature: every column ({names or 'none'}) is empty, constant, an "
             "ID or free text. Add a column to learn from, or give one of these another role."

@@ -9,10 +9,7 @@ from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import TEXT, as_text, matches, spread
 
 _EITHER_MARK = r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*$"  # 1.234 is about one, or a thousand
-
-
-def other_mark(mark: str) -> str:
-    return "," if mark == "." else "."
+_OTHER = {".": ",", ",": "."}
 
 
 def proven_mark(text: pa.Array) -> str | None:
@@ -20,7 +17,7 @@ def proven_mark(text: pa.Array) -> str | None:
     text = text.filter(~matches(text, _EITHER_MARK))
     votes = {
         mark: matches(text, rf"^[^{mark}]*[{mark}]\d+([eE][-+]?\d+)?[^\d.,]*$").sum()
-        + matches(text, rf"^\D*\d{{1,3}}([{other_mark(mark)}]\d{{3}}){{2,}}\D*$").sum()
+        + matches(text, rf"^\D*\d{{1,3}}([{_OTHER[mark]}]\d{{3}}){{2,}}\D*$").sum()
         for mark in ".,"
     }
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
@@ -56,7 +53,7 @@ def decimal_mark(text: pa.Array, table_mark: str | None, role: Role | None) -> s
         return sign  # with a mark in every cell, the two readings differ only in their unit
     # Numbers with three decimals would seldom be whole, and then often have one or two.
     if role is Role.INTEGER or plain >= 5:
-        return other_mark(sign)
+        return _OTHER[sign]
     raise BadCell(
         int(is_marked.argmax()),
         f"where {sign!r} may mark decimals or thousands. Make the column continuous for "

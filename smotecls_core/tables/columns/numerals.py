@@ -10,13 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from smotecls_core.tables.columns.codec import (
-    LARGEST_EXACT,
-    BadCell,
-    Quantity,
-    are_whole,
-)
-from smotecls_core.tables.columns.marks import decimal_mark, is_few, other_mark, proven_mark
+from smotecls_core.tables.columns.codec import LARGEST_EXACT, BadCell, Quantity, are_whole
+from smotecls_core.tables.columns.marks import decimal_mark, is_few, proven_mark
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import (
     NO_TEXT,
@@ -43,7 +38,6 @@ NOT_A_NUMBER = "which is not a number like the others. Correct it, or make the c
 @dataclass(frozen=True)
 class Notation:
     decimal: str = "."
-    group: str = ""
     prefix: str = ""
     suffix: str = ""
 
@@ -103,7 +97,7 @@ def read_numerals(text: pa.Array, mark: str | None, role: Role | None) -> Quanti
     numbers, stray = notation.parse(text)
     usual = notation == Notation(mark or "")
     if stray.any() or not (usual or proven_mark(examples)):
-        notation = _settled(notation, without_gaps(text), mark, role)
+        notation = replace(notation, decimal=decimal_mark(without_gaps(text), mark, role))
         numbers, stray = notation.parse(text)
     if stray.any():
         if role is None and not _are_slips(text, numbers, stray):
@@ -132,19 +126,9 @@ def _notation(examples: pa.Array, mark: str | None) -> Notation | None:
     found = [match for cell in examples.to_pylist() if (match := _DRESSED.fullmatch(cell))]
     if len(found) <= len(examples) / 2:
         return None
-    bodies = [match[2] for match in found]
-    decimal = proven_mark(pa.array(bodies)) or mark or "."
-    groups = Counter(re.findall(rf"[^\d{decimal}]", "".join(bodies)))
+    decimal = proven_mark(pa.array([match[2] for match in found])) or mark or "."
     prefix, suffix = (Counter(m[part] or "" for m in found).most_common(1)[0][0] for part in (1, 3))
-    return Notation(decimal, max(groups, key=groups.__getitem__, default=""), prefix, suffix)
-
-
-def _settled(notation: Notation, text: pa.Array, mark: str | None, role: Role | None) -> Notation:
-    """With the marks that all of the column's cells call for, not just a sample."""
-    decimal = decimal_mark(text, mark, role)
-    grouped = matches(text, rf"\d[{other_mark(decimal)}]\d").any()
-    group = other_mark(decimal) if grouped else notation.group.strip(".,")
-    return replace(notation, decimal=decimal, group=group)
+    return Notation(decimal, prefix, suffix)
 
 
 def are_codes(text: pa.Array) -> bool:

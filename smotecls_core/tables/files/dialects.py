@@ -36,9 +36,11 @@ def find_separator(content: bytes) -> str:
     count = 5 + _SNIFFED_CHARACTERS * len(lines) // max(1, sum(map(len, lines)))
     sniffed = "\n".join(lines[:count])
     bare = re.sub('"[^"]*"', "", "\n".join(lines)).splitlines()
-    # Spaces separate only where nothing else does.
+    # Spaces separate only where nothing else does, but for tabs that help to line figures up.
+    lined_up = all(re.search(r"\d {2,}[-.\d]", line) for line in bare[1:])
+    marks = SEPARATORS.replace("\t", "") if lined_up else SEPARATORS
     if " " in sniffed and not any(
-        sum(mark in line for line in bare) >= len(bare) / 3 for mark in SEPARATORS
+        sum(mark in line for line in bare) >= len(bare) / 3 for mark in marks
     ):
         return " "
     dialects = [SimpleDialect(mark, '"', "") for mark in SEPARATORS if mark in sniffed]

@@ -1,14 +1,10 @@
 """From cells to a file's bytes."""
 
-import codecs
-import gzip
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import BinaryIO
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,8 +15,9 @@ from smotecls_core.tables.chunks import row_chunks
 from smotecls_core.tables.columns.schema import Schema
 from smotecls_core.tables.files import formulas, parquet, xlsx
 from smotecls_core.tables.files.column_types import Conversion, conversion
+from smotecls_core.tables.files.lines import write_lines
 from smotecls_core.tables.table import Dialect, FileFormat, Table
-from smotecls_core.tables.text import TEXT, as_text, legible, listed, literal, matches
+from smotecls_core.tables.text import TEXT, as_text, legible, listed
 
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
 
@@ -76,7 +73,7 @@ class Writer:
     def typed(self, cells: pd.DataFrame) -> pd.DataFrame:
         """With a text file's numbers and dates as such."""
         cells = cells.reset_index(drop=True)
-        columns = {name: self._conversions.get(name, _same)(cells[name]) for name in cells}
+        columns = {name: self._conversions.get(name, pd.Series)(cells[name]) for name in cells}
         return pd.DataFrame(columns, copy=False)
 
     def arrow(self, cells: pd.DataFrame) -> pa.Table:
@@ -140,15 +137,15 @@ class Writer:
                 typed[name] = self._legible(cells[name]).replace("", None)
             xlsx.write_workbook(typed, header, layout.sheet or "", out, choices, widths)
         else:
-            dialect = self._dialect(layout.dialect, suffix)
-            encode = codecs.getincrementalencoder(layout.encoding or "utf-8")().encode
-            packed = suffix.endswith(".gz") and gzip.GzipFile("", "wb", 1, out, mtime=0)
-            with packed or nullcontext(out) as file:
-                file.write(encode("\ufeff" * layout.bom))
-                for text in self._lines(parts, header, dialect, escape):
-                    file.write(
-                        text if layout.encoding in (None, "utf-8") else encode(text.decode())
-                    )
+            names = pa.array(header, TEXT)
+            chunks = (
+                [self._spelled(cells, escape) for _, cells in part.iloc[rows].items()]
+                for part in parts
+                for rows in row_chunks(len(part), part.shape[1], 4_000_000)
+            )
+            layout = replace(layout, dialect=self._dialect(layout.dialect, suffix))
+            names = formulas.escaped(names) if escape else names
+            write_lines(names, chunks, layout, suffix.endswith(".gz"), out)
 
     def _dialect(self, dialect: Dialect, suffix: str) -> Dialect:
         separator = "\t" if suffix.startswith(".tsv") else dialect.separator
@@ -158,24 +155,6 @@ class Writer:
         if separator == dialect.separator:
             return dialect
         return replace(dialect, separator=separator, quotes=True)
-
-    def _lines(
-        self, parts: Sequence[pd.DataFrame], header: list[str], dialect: Dialect, escape: bool
-    ) -> Iterator[bytes]:
-        if header:
-            names = pa.array(header, TEXT)
-            names = _quoted(
-                formulas.escaped(names) if escape else names, dialect, dialect.quoted_header
-            )
-            yield (dialect.separator.join(names.to_pylist()) + dialect.line_end).encode()
-        for part in parts:
-            for chunk in row_chunks(len(part), part.shape[1], 4_000_000):
-                *fields, last = [
-                    _quoted(self._spelled(cells, escape), dialect, at in dialect.quoted_columns)
-                    for at, (_, cells) in enumerate(part.iloc[chunk].items())
-                ]
-                last = pc.binary_join_element_wise(last, literal(""), literal(dialect.line_end))
-                yield _bytes(pc.binary_join_element_wise(*fields, last, literal(dialect.separator)))
 
     def _legible(self, cells: pd.Series) -> pd.Series:
         return legible(cells, self.table.cells.get(cells.name))
@@ -187,35 +166,12 @@ class Writer:
         return formulas.escaped(text) if escape and _is_text(cells) else text
 
 
-def _same(cells: pd.Series) -> pd.Series:
-    return cells
-
-
 def _is_text(cells: pd.Series) -> bool:
     return cells.dtype.kind not in "iufbMm"
 
 
 def _joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-
-
-def _bytes(text: pa.Array) -> bytes:
-    """All cells end to end, as Arrow stores them."""
-    _, offsets, data = text.buffers()
-    ends = np.frombuffer(offsets, np.int64)[text.offset :]
-    return data[ends[0] : ends[len(text)]].to_pybytes() if data else b""
-
-
-def _quoted(text: pa.Array, dialect: Dialect, always: bool) -> pa.Array:
-    special, stored = f'{dialect.separator}"\r\n', _bytes(text)
-    if not dialect.quotes or not (always or any(mark in stored for mark in special.encode())):
-        return text
-    if always:
-        needed = pc.invert(pc.is_in(text, pa.array(dialect.bare_gaps, TEXT)))
-    else:
-        needed = pa.array(matches(text, f"[{special}]"))
-    quote, inner = literal('"'), pc.replace_substring(text, '"', '""') if b'"' in stored else text
-    return pc.if_else(needed, pc.binary_join_element_wise(quote, inner, quote, literal("")), text)
 
 
 def _writer(table: Table) -> Writer:

@@ -1,6 +1,7 @@
 """Writing Excel workbooks."""
 
 import datetime as dt
+import io
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -61,10 +62,12 @@ def write_workbook(
 ) -> None:
     """An empty `header` is left out. `choices` become drop-downs."""
     title = re.sub(r"[][:*?/\\]", " ", title)[:31].strip("'") or "Sheet1"
+    # Packed in memory: XlsxWriter leaves its archive open when a write fails.
+    packed = io.BytesIO()
     try:
         with tempfile.TemporaryDirectory() as folder:
             mode = "in_memory" if cells.size <= IN_MEMORY_CELLS else "constant_memory"
-            book = xlsxwriter.Workbook(out, {mode: True, "tmpdir": folder, "use_zip64": True})
+            book = xlsxwriter.Workbook(packed, {mode: True, "tmpdir": folder, "use_zip64": True})
             book.set_properties({"created": dt.datetime(2000, 1, 1)})  # equal input, equal bytes
             sheet = _Sheet(book, title)
             sheet.fill(cells, header, widths)
@@ -73,6 +76,7 @@ def write_workbook(
             book.close()
     except FileCreateError as error:
         raise error.args[0] from None
+    out.write(packed.getbuffer())
 
 
 class _AllDigits(float):
