@@ -110,6 +110,8 @@ def as_cells(text: pa.Array, dtype: Any = "str") -> pd.Series:
 def as_series(column: pa.ChunkedArray) -> pd.Series:
     """An Arrow column, which stays one wherever pandas might change a value."""
     kind = column.type
+    if getattr(kind, "extension_name", "").startswith("pandas."):  # periods and intervals
+        return column.to_pandas().rename(None)
     is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
     if is_plain or pa.types.is_string(kind) or pa.types.is_large_string(kind):
         cells = column.to_pandas().rename(None)

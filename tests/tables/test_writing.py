@@ -98,9 +98,11 @@ def test_parquet_keeps_its_schema_with_new_rows():
 def test_parquet_from_pandas_keeps_its_dtypes():
     frame = pd.DataFrame({"a": [1, 2], "b": [0.5, None], "c": ["x", None], "d": [True, False]})
     frame = frame.convert_dtypes().assign(e=pd.Categorical([3, 4]), f=[0.5, None])
+    frame["month"] = pd.period_range("2024-01", periods=2, freq="M")
     table = read_table(frame.set_axis([7, 3]).to_parquet(), "t.parquet")
     result = pd.read_parquet(io.BytesIO(written(table, ".parquet")))
     pd.testing.assert_frame_equal(result, pd.read_parquet(io.BytesIO(frame.to_parquet())))
+    assert written(table, ".csv").endswith(b",2024-02\n")
 
 
 def test_files_hold_no_timestamp():

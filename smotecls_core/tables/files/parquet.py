@@ -17,6 +17,7 @@ from smotecls_core.tables.text import as_series
 
 
 def read_parquet(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
+    pd.io.parquet.get_engine("pyarrow")  # teaches Arrow about periods and intervals
     try:
         file = pq.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit="us")
         check_input_size(file.metadata.num_rows, len(file.schema_arrow))

@@ -172,20 +172,3 @@ def _is_text(cells: pd.Series) -> bool:
 
 def _joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
-
-
-def _writer(table: Table) -> Writer:
-    from smotecls_core.tables.columns.inference import Inference
-    from smotecls_core.tables.columns.labels import guess_target
-
-    return Writer(
-        table, Inference(table.cells.drop(columns=guess_target(table.cells)), {}, table).schema
-    )
-
-
-def write_table(table: Table, parts: Sequence[pd.DataFrame], suffix: str, out: BinaryIO) -> None:
-    _writer(table).write(parts, suffix, out)
-
-
-def typed_cells(table: Table, parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    return _writer(table).typed(_joined(parts))

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import re
 import tempfile
+import traceback
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, BinaryIO
@@ -75,6 +76,7 @@ def write_workbook(
                 sheet.offer(cells.columns.get_loc(name), len(cells), options)
             book.close()
     except FileCreateError as error:
+        traceback.clear_frames(error.args[0].__traceback__)  # closes that archive now
         raise error.args[0] from None
     out.write(packed.getbuffer())
 
