@@ -27,15 +27,13 @@ def read_arff(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
             kinds.append(match[2])
     # What a sparse row leaves out is zero, or the first level.
     defaults = [_cells(k.strip("{}"))[0] if k.startswith("{") else "0" for k in kinds]
-    rows = {}
-    for number, line in lines:
-        if line and not line.startswith("%"):
-            rows[number] = _row(line, defaults, number)
-            check_input_size(len(rows), len(names))
-    cells = pd.DataFrame(list(rows.values()), columns=unique_names(names), dtype="str")
+    body = {number: line for number, line in lines if line and not line.startswith("%")}
+    check_input_size(len(body), len(names))
+    rows = [_row(line, defaults, number) for number, line in body.items()]
+    cells = pd.DataFrame(rows, columns=unique_names(names), dtype="str")
     nominal = [name for name, kind in zip(cells, kinds, strict=True) if kind.startswith("{")]
     cells = cells.astype(dict.fromkeys(nominal, "category"))
-    return cells, FileFormat("ARFF", tuple(names), records=np.array(list(rows)))
+    return cells, FileFormat("ARFF", tuple(names), records=np.array(list(body)))
 
 
 def _row(line: str, defaults: list[str], number: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Reading JSON Lines. Arrow's reader would turn text into dates, and long integers into floats."""
 
+import io
 import json
 from typing import Any
 
@@ -16,7 +17,8 @@ from smotecls_core.tables.table import FileFormat
 def read_json_lines(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
     rows: dict[int, dict[str, Any]] = {}
     names: dict[str, Any] = {}
-    for number, line in enumerate(content.splitlines(), 1):
+    count = content.count(b"\n{")  # about, so that too large a table is refused at once
+    for number, line in enumerate(io.BytesIO(content), 1):
         if not line.strip():
             continue
         try:
@@ -24,7 +26,7 @@ def read_json_lines(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
         except (ValueError, TypeError, RecursionError):
             raise InputError(f"Line {number} is not a JSON object. Mend or remove it.") from None
         names |= rows[number]
-        check_input_size(len(rows), len(names))
+        check_input_size(max(count, len(rows)), len(names))
     columns = [as_column([_flat(row.get(name)) for row in rows.values()]) for name in names]
     cells = pd.DataFrame(dict(zip(unique_names(list(names)), columns, strict=True)))
     return cells, FileFormat("JSON Lines", tuple(names), records=np.array(list(rows)))
