@@ -17,6 +17,7 @@ export function show({ parentElement, data, setStateValue }) {
     panel = build(parentElement, data);
     moves = new Map();
     unsent = false;
+    document.querySelector(".st-key-masthead").scrollIntoView(); // Train may lie far down the page
   }
   if (data.applied === lastEvent && !unsent) moves.clear();
   Object.assign(panel, { data, setStateValue });
@@ -140,7 +141,7 @@ function refresh() {
   panel.ratio.display("Fill up to", percent(ratio.value), size);
   if (panel.focus) refreshMixing(!ratio.value);
   refreshCounts(own, target, ratio.at(data.ratio.new));
-  publish({ scene: data.scene, pools, pinnedKeep: [], pinnedDrop: [], selected: [] });
+  publish({ scene: data.scene, pools });
 }
 
 function refreshMixing(idle) {

@@ -55,7 +55,6 @@ class State:
 
     settings_open: bool = False  # above the results
     shown_class: int | None = None
-    selected: list[int] = field(default_factory=list)  # OLD
     choices: dict[str, Any] = field(default_factory=dict)  # of widgets that only change the view
     complaints: dict[str, str] = field(default_factory=dict)  # by where to show them, once
     # Widgets are made anew with each file or recipe. A message already on its way from the
@@ -123,7 +122,11 @@ class State:
             roles = {name: role for name, role in new.roles.items() if name != new.target}
             uses = {use: None for use in ("group", "time", "id") if getattr(new, use) == new.target}
             decisions = self._swap(old.target, new.target, decisions=())
-            new = new.replace(roles=roles, **uses, **decisions)
+            links = {
+                kind: [names for names in getattr(new, kind) if new.target not in names]
+                for kind in ("links", "unlinks")
+            }
+            new = new.replace(roles=roles, **uses, **links, **decisions)
         if (then := (old.target, old.method)) != (now := (new.target, new.method)):
             new = new.replace(**self._swap(then, now, keep_easy="auto", keep_hard="auto") | changes)
         self.adopt(new)

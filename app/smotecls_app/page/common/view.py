@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from smotecls_app.page.common.state import State
 from smotecls_app.training import Trained
 from smotecls_core.filtering.inspection import Inspection
-from smotecls_core.filtering.selection import Pins, Selection
 from smotecls_core.pipeline.learning import Filtered
 from smotecls_core.pipeline.output import Output
 from smotecls_core.pipeline.recipe import Recipe
@@ -69,24 +67,7 @@ class View:
 
     def numbers(self, rows: np.ndarray) -> np.ndarray:
         """The row numbers that users see."""
-        return self.dataset.positions[rows] + 1
+        return self.trained.prepared.table.numbers[self.dataset.positions[rows]]
 
     def output(self) -> Output:
         return self.state.memo("output", self.run, self.run.output)
-
-    # OLD, for Suspects
-    @property
-    def pins(self) -> Pins:
-        return self.run.pins
-
-    @property
-    def selection(self) -> Selection:
-        return self.run.selection
-
-    def rows_table(self, rows: np.ndarray, **leading: object) -> pd.DataFrame:
-        prepared = self.trained.prepared
-        cells = prepared.table.cells.iloc[:, :100].iloc[self.dataset.positions[rows]]
-        ours = pd.DataFrame({"Row": self.numbers(rows), **leading})
-        cells = cells.drop(columns=prepared.target, errors="ignore").reset_index(drop=True)
-        cells = cells.rename(columns={name: f"{name} (in the file)" for name in ours.columns})
-        return pd.concat([ours, cells], axis=1)

@@ -8,7 +8,6 @@ with the table, its callbacks may hold the `State`, but no `View` or data set.
 """
 
 from collections.abc import Callable
-from concurrent.futures import wait
 from html import escape
 from typing import Any
 
@@ -21,7 +20,7 @@ from smotecls_app.private import take_upload
 from smotecls_core.errors import InputError
 
 ANYWHERE = "window"  # a complaint with no place of its own floats over the page
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.3
 
 
 def show_text(text: str, style: str = "note") -> None:
@@ -55,9 +54,6 @@ def guarded(
             state.complaints[place] = str(error)
 
     return callback
-
-
-reported = guarded  # OLD
 
 
 def bound(
@@ -171,7 +167,6 @@ def follow(state: State, name: str) -> Any:
     if job.cancelled:
         show_text(job.cancelled)
     elif not job.outcome.done():
-        st.session_state["polling"] = False
         _show_progress(state, name)
     elif error := job.outcome.exception():
         show_error(str(error))
@@ -182,16 +177,12 @@ def follow(state: State, name: str) -> Any:
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _show_progress(state: State, name: str) -> None:
-    job = state.jobs.get(name)
-    if job is None or job.cancelled:
+    if not running(state, name):
         st.rerun()
+    job = state.jobs[name]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(job.done, 1.0), job.step)
         st.button("Cancel", key=f"cancel {name}", on_click=state.cancel, args=(name,))
-    # On its own, it waits for the end between polls. In a full run, that would hold up the page.
-    if wait([job.outcome], _POLL_SECONDS * st.session_state["polling"]).done:
-        st.rerun()
-    st.session_state["polling"] = True
 
 
 def running(state: State, name: str) -> bool:

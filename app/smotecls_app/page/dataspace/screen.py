@@ -18,8 +18,10 @@ from smotecls_app.page.common.widgets import (
     show_error,
     show_text,
 )
+from smotecls_app.page.dataspace.report import show_report
 from smotecls_app.page.export.downloads import refusal
 from smotecls_core.evaluation.parallel import run_tasks
+from smotecls_core.synthesis.report import report_new_rows
 from smotecls_core.views.axes import Axis, Distribution, telling_columns
 from smotecls_core.views.dataspace import ROWS_PER_KIND, Projection, Sample, project
 
@@ -58,6 +60,9 @@ def show_data_space(view: View) -> None:
     with distribution:
         column = remembered(state, st.selectbox, "Distribution of", columns[0], options=columns)
         _show_distribution(sample, column)
+    reports = state.memo("reports", view.run, lambda: report_new_rows(sample.resampling))
+    if code in reports:
+        show_report(reports[code])
 
 
 def _show_scatter(view: View, sample: Sample, columns: list[str]) -> None:

@@ -7,10 +7,10 @@ from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.view import View
 from smotecls_core.errors import InputError
 from smotecls_core.filtering.selection import MIN_PARENTS
-from smotecls_core.tables.files.workbooks import check_fits_excel
+from smotecls_core.tables.files.xlsx import check_fits_excel
 
 
-def show_downloads(view: View, refused: bool = False) -> None:
+def show_downloads(view: View, refused: bool) -> None:
     state, prepared, suffix = view.state, view.trained.prepared, view.suffix
     has_test = len(prepared.test_positions) > 0
     label = f"Download augmented {'training rows' if has_test else 'table'}"

@@ -5,6 +5,7 @@ import streamlit as st
 from smotecls_app.page.common.download import download, file_name
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import bound, setting, show_error, show_text
+from smotecls_app.page.dataspace.report import NOT_ANONYMOUS
 from smotecls_app.page.export.downloads import refusal, show_augmented
 from smotecls_app.page.export.snippets import command_line, portable, python_code
 
@@ -47,7 +48,7 @@ def _show_options(view: View) -> None:
     show_augmented(view, f"Download as {_FORMATS[view.suffix]}", "export", bool(refused))
     if refused:
         show_error(refused)
-    st.caption("New rows are made of real rows' values. They are not anonymous.")
+    st.caption(NOT_ANONYMOUS)
     for note in view.trained.prepared.notes(recipe):
         show_text(note)
 

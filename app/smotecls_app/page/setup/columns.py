@@ -1,4 +1,4 @@
-"""The feature columns: their roles, the links between them, and those that leak the label."""
+"""The feature columns: their roles, and those that leak the label."""
 
 import pandas as pd
 import streamlit as st
@@ -32,7 +32,7 @@ def show_roles(state: State, table: Table, prepared: Prepared | None) -> None:
         listing,
         lambda row, _, role: _give_role(state, [names[row]], Role(role)),
         hide_index=True,
-        height=min(353, 38 + 35 * len(listing)),
+        height=min(318, 38 + 35 * len(listing)),
         disabled=["Column", "First values"],
         column_config={
             "Role": st.column_config.SelectboxColumn(
@@ -58,7 +58,3 @@ def show_leaks(state: State, prepared: Prepared) -> None:
                 on_click=guarded(state, _give_role, state, list(leak.columns), Role.CARRIED),
                 help="A carried column stays in the file, but is not learned from.",
             )
-
-
-def show_links(state: State, prepared: Prepared) -> None:
-    pass

@@ -15,6 +15,7 @@ from smotecls_core.tables.files.reading import find_column, read_table
 from smotecls_core.tables.table import Table
 
 SIMULATION, BREAST_CANCER = "simulation.csv", "breast-cancer.csv"
+SHEETS = "sheets"  # among the choices: a workbook's sheets, while the chosen one cannot be read
 
 
 def open_source(state: State, source: Source) -> None:
@@ -42,15 +43,18 @@ def _as_file(frame: pd.DataFrame) -> bytes:
 
 
 def read_again(state: State, **reading: Any) -> None:
-    """With another sheet, header or encoding. The settings stay if the columns do."""
+    """With another sheet, header or encoding. The settings stay if the sheet and columns do."""
     assert state.source is not None
     before, recipe, waiting = state.table, state.recipe.replace(**reading), state.waiting
+    sheets = before.file_format.sheets if before else state.choices.get(SHEETS, ())
     _read(state, state.source, recipe)
     if state.table is None:
-        state.waiting = waiting
+        state.waiting, state.choices[SHEETS] = waiting, sheets
     elif waiting:
         open_recipe(state, waiting.replace(**recipe.reading.model_dump()))
-    elif before and before.cells.columns.equals(state.table.cells.columns):
+    elif (
+        before and "sheet" not in reading and before.cells.columns.equals(state.table.cells.columns)
+    ):
         state.recipe = recipe
 
 
@@ -59,7 +63,7 @@ def _read(state: State, source: Source, recipe: Recipe) -> None:
     state.start_over()
     state.source, state.recipe = source, Recipe(target="", **recipe.reading.model_dump())
     try:
-        table = read_table(source.data, source.name)
+        table = read_table(source.data, source.name, recipe.reading)
     except InputError as error:
         state.unreadable = str(error)
     else:
@@ -76,7 +80,7 @@ def open_recipe(state: State, recipe: Recipe) -> None:
             open_source(state, source)
         return
     if recipe.reading != state.recipe.reading:
-        table = read_table(source.data, source.name)
+        table = read_table(source.data, source.name, recipe.reading)
     recipe = _in_own_names(recipe, table)
     if table is not state.table:
         state.start_over()

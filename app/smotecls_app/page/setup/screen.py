@@ -7,7 +7,8 @@ import streamlit as st
 from smotecls_app.page.common.state import TRAIN, State
 from smotecls_app.page.common.widgets import follow, guarded, running, show_error, show_text
 from smotecls_app.page.setup import start
-from smotecls_app.page.setup.columns import show_leaks, show_links, show_roles
+from smotecls_app.page.setup.columns import show_leaks, show_roles
+from smotecls_app.page.setup.links import show_links
 from smotecls_app.page.setup.model_settings import show_model_settings
 from smotecls_app.page.setup.task import show_method, show_split, show_target
 from smotecls_core.errors import InputError
@@ -17,7 +18,7 @@ _PITCH = (
     "See which rows of a rare class look mislabelled, choose how many to drop, "
     "and fill the class up with synthetic rows."
 )
-_QUICK_SECONDS = 0.6  # training that ends this soon goes straight to the plot
+_QUICK_SECONDS = 1.5  # training that ends this soon does not wait for the next poll
 
 
 def show_setup(state: State) -> None:
@@ -42,10 +43,7 @@ def show_setup(state: State) -> None:
 
 def _collect_training(state: State) -> None:
     job = state.jobs.get(TRAIN)
-    if job is None or job.cancelled:
-        return
-    wait([job.outcome], st.session_state.pop("patience", 0))
-    if job.outcome.done() and not job.cancelled and not job.outcome.exception():
+    if job and job.outcome.done() and not job.cancelled and not job.outcome.exception():
         state.trained, state.settings_open = job.outcome.result(), False
         state.forget(TRAIN)
 
@@ -61,12 +59,6 @@ def _show_masthead(state: State) -> None:
         else:
             rows, columns = state.table.cells.shape
             show_text(f"{state.table.name}: {rows:,} rows, {columns:,} columns", "pitch")
-        if state.previous and state.previous.source and (state.settings_open or not state.trained):
-            st.button(
-                "Back to the last table",
-                on_click=guarded(state, state.go_back),
-                help="With its settings, thresholds and decisions.",
-            )
         if state.trained:
             st.button(
                 "Data and settings",
@@ -83,6 +75,10 @@ def _show_table(state: State, table: Table) -> None:
         prepared, problem = None, str(error)
     with st.container(key="notices"):
         if prepared:
+            for note in (*prepared.labels.notes, *prepared.dataset.features.schema.notes):
+                show_text(note)
+            if fit := prepared.corrected(state.recipe).fit_notes(state.recipe):
+                show_text(" ".join(fit), "verdict")
             show_leaks(state, prepared)
     with st.container(key="sheet"):
         with st.container():
@@ -97,13 +93,12 @@ def _show_table(state: State, table: Table) -> None:
                 show_links(state, prepared)
 
     def train() -> None:
-        st.session_state["patience"] = _QUICK_SECONDS
         if not problem:
             state.start_training()
 
     # This bar sticks to the window's edge, so that all that follows from Train is in view.
     with st.container(horizontal=True, vertical_alignment="center", key="actions"):
-        st.button(
+        pressed = st.button(
             "Train",
             type="primary",
             width=140,
@@ -121,3 +116,5 @@ def _show_table(state: State, table: Table) -> None:
                 show_error(no_classes or problem)
             elif follow(state, TRAIN):
                 st.rerun()  # it ended during this run
+    if pressed and (job := state.jobs.get(TRAIN)) and wait([job.outcome], _QUICK_SECONDS).done:
+        st.rerun()

@@ -1,9 +1,13 @@
 """Choosing a table, and how it is read."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
 from smotecls_app.page.common.state import Source, State
 from smotecls_app.page.common.widgets import (
+    bound,
     guarded,
     show_error,
     show_text,
@@ -12,6 +16,7 @@ from smotecls_app.page.common.widgets import (
 from smotecls_app.page.setup import opening
 from smotecls_app.visits import MAX_IDLE_SECONDS
 from smotecls_core.pipeline.recipe import Recipe
+from smotecls_core.tables.files.options import COMMON_ENCODINGS
 
 
 def show_uploader(state: State) -> None:
@@ -28,6 +33,8 @@ def show_other_sources(state: State) -> None:
         st.session_state["recipe-loader"] = False
 
     with st.container(horizontal=True, vertical_alignment="center", width="content", key="sources"):
+        if state.previous:
+            st.button("Back to the last table", on_click=guarded(state, state.go_back))
         with st.popover("Load a recipe", key="recipe-loader", on_change="rerun") as panel:
             if panel.open:
                 label = "A recipe saved from this page or the command line"
@@ -51,7 +58,7 @@ def show_way_back(state: State) -> None:
     if state.lost is not None:
         gone = (
             f"Your table is gone: smotecls was restarted, or had to free the memory. It holds a "
-            f"closed page's work for up to {MAX_IDLE_SECONDS // 3600} hours, and never on disk."
+            f"closed page's work for up to {MAX_IDLE_SECONDS // 3600} hours in memory."
         )
         if state.waiting:
             way = f"Open {state.lost} again, and your settings, thresholds and decisions return."
@@ -64,8 +71,42 @@ def show_way_back(state: State) -> None:
 
 def show_reading(state: State) -> None:
     """How the file was read. Also when that failed, since another option may mend it."""
-    if state.table is None:
+
+    def option(
+        widget: Callable[..., Any], label: str, name: str, value: Any, **options: Any
+    ) -> None:
+        bound(
+            state, widget, label, value, lambda new: opening.read_again(state, **{name: new}),
+            **options,
+        )  # fmt: skip
+
+    table, asked = state.table, state.recipe.reading
+    found = table.file_format if table else None
+    if table is None:
         show_error(state.unreadable)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if table is None:
+            show_text("If that comes of a wrong guess, say how to read the file:")
+        else:
+            doubt = table.file_format.header_in_doubt
+            show_text(" ".join([table.describe(), *table.notes]), "warning" if doubt else "note")
+        box = {"label_visibility": "collapsed", "width": 190}
+        if len(sheets := found.sheets if found else state.choices.get(opening.SHEETS, ())) > 1:
+            sheet = found.sheet if found else asked.sheet
+            option(
+                st.selectbox, "Sheet", "sheet", sheet if sheet in sheets else None, options=sheets,
+                format_func="Sheet: {}".format, **box,
+            )  # fmt: skip
+        if found is None or found.may_lack_header:
+            header = found.has_header if found else asked.header is not False
+            option(st.checkbox, "First row is a header", "header", header)
+        if found is None or found.encoding:
+            encoding = found.encoding if found else asked.encoding
+            option(
+                st.selectbox, "Encoding", "encoding", encoding, index=None, placeholder="Encoding",
+                options=list(dict.fromkeys(filter(None, (encoding, *COMMON_ENCODINGS)))),
+                accept_new_options=True, **box,
+            )  # fmt: skip
 
 
 def show_outline() -> None:

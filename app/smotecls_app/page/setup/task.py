@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from smotecls_app.page.common.state import State
-from smotecls_app.page.common.widgets import bound, setting, show_text
+from smotecls_app.page.common.widgets import bound, setting
 from smotecls_app.page.setup.images import show_image_shape
 from smotecls_app.training import BALANCED
 from smotecls_core.errors import InputError
@@ -79,8 +79,6 @@ def show_split(state: State, table: Table, prepared: Prepared | None) -> None:
         help="Dates or numbers. Test rows are the latest, and the comparison's folds only look "
         "forward.",
     )  # fmt: skip
-    for note in prepared.corrected(recipe).fit_notes(recipe) if prepared else ():
-        show_text(note)
 
 
 def _test_rows(prepared: Prepared | None) -> str:

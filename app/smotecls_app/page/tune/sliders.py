@@ -28,7 +28,7 @@ _OVERSAMPLERS = {
 }
 
 
-def show_sliders(view: View, scene: Scene | None, refused: str = "") -> None:
+def show_sliders(view: View, scene: Scene | None, refused: str) -> None:
     """Without a scene there are no thresholds, only the ratio."""
     data: dict[str, Any] = {
         "label": view.label,
