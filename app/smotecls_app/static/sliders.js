@@ -158,7 +158,7 @@ function refreshCounts(own, target, othersNew) {
   const { data, tiles } = panel;
   const [kept, removed] = [own.kept + data.joined, data.rows - own.kept];
   const added = data.fills ? Math.max(0, target - kept) : 0;
-  const refused = data.refused || (added > 0 && own.trusted + data.joined < data.fewest);
+  const refused = data.refused || own.trusted + data.joined < data.fewest;
   tiles.kept.textContent = count(data.rest.kept + kept);
   tiles.removed.textContent = count(data.rest.removed + removed);
   tiles.new.textContent = refused ? "–" : count(othersNew + added);

@@ -1,15 +1,11 @@
 """What the ordinary Plotly charts share."""
 
-from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-
-def plain(text: object) -> str:
-    """Users' text, safe from Plotly's tags and templates."""
-    return escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+from smotecls_core.views.style import plain
 
 
 def show_chart(

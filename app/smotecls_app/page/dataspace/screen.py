@@ -7,8 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from smotecls_app.jobs import ANALYSIS
-from smotecls_app.page.common import palette
-from smotecls_app.page.common.charts import plain, show_chart
+from smotecls_app.page.common.charts import show_chart
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import (
     follow,
@@ -22,6 +21,7 @@ from smotecls_app.page.dataspace.report import show_report
 from smotecls_app.page.export.downloads import refusal
 from smotecls_core.evaluation.parallel import run_tasks
 from smotecls_core.synthesis.report import report_new_rows
+from smotecls_core.views import style
 from smotecls_core.views.axes import Axis, Distribution, telling_columns
 from smotecls_core.views.dataspace import ROWS_PER_KIND, Projection, Sample, project
 
@@ -30,10 +30,10 @@ _COLUMNS, _LATENT = "Two columns", "UMAP of the latent space"
 _HEIGHT = 440
 # Real rare rows are outlines, so that the synthetic ones that copy them show through.
 _KINDS = {
-    "other": ("Other classes", {"color": palette.SKY, "size": 5, "opacity": 0.4}),
-    "new": ("Synthetic", {"color": palette.AMBER, "symbol": "cross", "size": 5, "opacity": 0.7}),
-    "kept": ("Real, kept", {"color": palette.GREEN, "symbol": "triangle-up-open", "size": 8}),
-    "removed": ("Removed", {"color": palette.RED, "symbol": "x-open", "size": 8}),
+    "other": ("Other classes", {"color": style.SKY, "size": 5, "opacity": 0.4}),
+    "new": ("Synthetic", {"color": style.AMBER, "symbol": "cross", "size": 5, "opacity": 0.7}),
+    "kept": ("Real, kept", {"color": style.GREEN, "symbol": "triangle-up-open", "size": 8}),
+    "removed": ("Removed", {"color": style.RED, "symbol": "x-open", "size": 8}),
 }
 
 
@@ -118,7 +118,7 @@ def _scatter(view: View, sample: Sample, across: Axis, up: Axis) -> go.Figure:
 
 def _ticks(levels: tuple[str, ...]) -> dict[str, object]:
     """Levels stand at 0, 1, 2, ... Given their names, Plotly would take some for numbers."""
-    ticks = {"tickvals": list(range(len(levels))), "ticktext": list(map(plain, levels))}
+    ticks = {"tickvals": list(range(len(levels))), "ticktext": list(map(style.plain, levels))}
     return {**ticks, "zeroline": False} if levels else {}
 
 

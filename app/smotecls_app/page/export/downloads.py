@@ -77,7 +77,7 @@ def _too_few_parents(view: View) -> str:
         if sliders and code != view.code:
             remedy = f"choose that class above, and {remedy}"
         return (
-            f"Class “{label}” keeps {left[code]} of its {size:,} rows, and new rows need "
-            f"{MIN_PARENTS} to come from. To download, {remedy}."
+            f"Class “{label}” keeps {left[code]} of its {size:,} rows, and needs at least "
+            f"{MIN_PARENTS}. To download, {remedy}."
         )
     return ""

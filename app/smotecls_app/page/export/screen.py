@@ -49,7 +49,9 @@ def _show_options(view: View) -> None:
     if refused:
         show_error(refused)
     st.caption(NOT_ANONYMOUS)
-    for note in view.trained.prepared.notes(recipe):
+    prepared, suffix = view.trained.prepared, view.suffix
+    written = state.memo("written", (prepared, suffix), lambda: prepared.writer.notes(suffix))
+    for note in (*written, *prepared.notes(recipe)):
         show_text(note)
 
 

@@ -7,13 +7,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from smotecls_app.page.common.charts import show_chart
-from smotecls_app.page.common.palette import BLUE, GROUP_TITLES
 from smotecls_app.page.common.state import State
 from smotecls_app.page.common.widgets import bound, choice, editable, setting
 from smotecls_core.errors import InputError
 from smotecls_core.filtering.prior import LAYOUTS
 from smotecls_core.filtering.settings import MAX_STEPS
 from smotecls_core.pipeline.settings import MAX_SEED
+from smotecls_core.views.style import BLUE, GROUP_TITLES
 
 _CLASSIFIERS = {
     "auto": "The method's own",

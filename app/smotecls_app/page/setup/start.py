@@ -32,7 +32,9 @@ def show_other_sources(state: State) -> None:
         opening.open_recipe(state, Recipe.from_json(data))
         st.session_state["recipe-loader"] = False
 
-    with st.container(horizontal=True, vertical_alignment="center", width="content", key="sources"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", width="content", gap="xsmall", key="sources"
+    ):
         if state.previous:
             st.button("Back to the last table", on_click=guarded(state, state.go_back))
         with st.popover("Load a recipe", key="recipe-loader", on_change="rerun") as panel:

@@ -4,14 +4,14 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from smotecls_app.page.common import palette
-from smotecls_app.page.common.charts import plain, show_chart
+from smotecls_app.page.common.charts import show_chart
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import show_error, show_text
 from smotecls_app.page.tune.controls import beside_controls
 from smotecls_core.errors import InputError
 from smotecls_core.generative.imbalance import imbalance_factor
 from smotecls_core.pipeline.learning import Generated
+from smotecls_core.views import style
 from smotecls_core.views.generated import LATENT_ROWS, LatentPicture, image_lines
 
 
@@ -54,10 +54,10 @@ def _scatter(view: View, picture: LatentPicture, with_new: bool) -> go.Figure:
     for new in (True, False) if with_new else (False,):
         for code, label in enumerate(view.dataset.classes):
             x, y = picture.points[(picture.codes == code) & (picture.new == new)].T
-            symbol = palette.SYMBOLS[code % len(palette.SYMBOLS)] + "-open" * new
-            colour = palette.COLOURS[(3 * code) % len(palette.COLOURS)]
+            symbol = style.SYMBOLS[code % len(style.SYMBOLS)] + "-open" * new
+            colour = style.COLOURS[(3 * code) % len(style.COLOURS)]
             figure.add_scatter(
-                x=x, y=y, name=plain(label), legendgroup=str(code), showlegend=not new,
+                x=x, y=y, name=style.plain(label), legendgroup=str(code), showlegend=not new,
                 mode="markers", hoverinfo="name", opacity=0.7,
                 marker={"color": colour, "symbol": symbol, "size": 5},
             )  # fmt: skip
