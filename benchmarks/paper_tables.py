@@ -34,28 +34,22 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=PAPER_SETS, default=PAPER_SETS)
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    results = run_protocol(options.sets, ["guided", *PUBLISHED], 1, options.data, options.jobs)
-    results = results.query("classifier == 'small-forest'")
+    methods, forest = ["guided", *PUBLISHED], ["small-forest"]
+    results = run_protocol(options.sets, methods, forest, options.data, options.jobs, rates=(0.0,))
 
     columns = {}
-    for labels, rows in (
-        ("clean", results.query("rate == 0")),
-        ("noisy", results.query("rate > 0")),
-    ):
-        for metric in ("auprc", "auc"):
-            table = by_set(rows, metric)
-            columns[labels, metric] = table.mean()
-            columns[labels, f"{metric} rank"] = _average_rank(table)
-        # The paper ranks nine methods: its own, and the others without "none".
-        nine = by_set(rows, "auprc").drop(columns=["none", "paper"])
-        columns[labels, "auprc rank of nine"] = _average_rank(nine)
-        show(f"AUPRC, {labels} labels", by_set(rows, "auprc"))
+    for metric in ("auprc", "auc"):
+        columns["measured", metric] = by_set(results, metric).mean()
+        columns["measured", f"{metric} rank"] = _average_rank(by_set(results, metric))
+    # The paper ranks nine methods: its own, and the others without "none".
+    nine = by_set(results, "auprc").drop(columns=["none", "paper"])
+    columns["measured", "auprc rank of nine"] = _average_rank(nine)
     published = pd.DataFrame(PUBLISHED, index=["auprc", "auprc rank of nine"]).T
     columns |= {("published", name): column for name, column in published.items()}
-    show("Means and average ranks", pd.DataFrame(columns).sort_values(("clean", "auprc rank")))
+    show("Means and average ranks", pd.DataFrame(columns).sort_values(("measured", "auprc rank")))
     show("Failed folds", results.groupby(["method", "data"])[["error"]].count().query("error > 0"))
 
-    settings: dict[str, dict] = {"guided": {}, "paper": {"variant": "paper"}}
+    settings: dict[str, dict] = {"paper": {"variant": "paper"}}
     settings |= {name: {"variant": "paper", "ablation": name} for name in get_args(Ablation)}
     settings |= {name: {"variant": "paper", "prior": name} for name in get_args(PriorLayout)[1:]}
     show("Simulation", run_simulation(settings, options.jobs))

@@ -3,82 +3,55 @@
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
-from benchmarks.data import dataset as data_set
-from benchmarks.data import plant_noise
+from benchmarks.data import dataset, plant_noise
 from benchmarks.report import Record, resumable
-from smotecls_core.evaluation.comparison import run_trials
-from smotecls_core.evaluation.contenders import CONTENDERS, Rows, encoded
-from smotecls_core.pipeline.learning import learn
+from smotecls_core.evaluation.contenders import CONTENDERS
+from smotecls_core.evaluation.rows import Rows
+from smotecls_core.evaluation.trials import run_trials
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.tables.datasets.dataset import Dataset
 from smotecls_core.tables.datasets.splits import split_folds
 
-FOLDS = 5
+FOLDS = 3
+SEED = 7  # not one that the defaults were developed with
 NOISE_RATE = 0.5
-HEADLINE_METHODS = ("guided", "none", "smote", "peer", "paper")
 
 
 def run_protocol(
-    sets: list[str], methods: list[str], rounds: int, folder: Path | None, jobs: int
+    sets: list[str],
+    methods: list[str],
+    classifiers: list[str],
+    folder: Path | None,
+    jobs: int,
+    rates: tuple[float, ...] = (0.0, NOISE_RATE),
 ) -> pd.DataFrame:
-    names = ("repeat", "data", "rate", "fold", "method")
-    grid = product(range(rounds), sets, (0.0, NOISE_RATE), range(FOLDS), methods)
+    names = ("data", "rate", "fold", "method", "classifiers")
+    grid = product(sets, rates, range(FOLDS), methods, [classifiers])
     tasks = [dict(zip(names, values, strict=True)) for values in grid]
-    return resumable("folds", partial(_paper_fold, folder), tasks, jobs)
+    return resumable("folds", partial(_score_fold, folder), tasks, jobs)
 
 
-def _paper_fold(folder: Path | None, data: str, **task: Any) -> list[Record]:
-    # The default forest is the headline. The other judges get one round, which keeps this to hours.
-    classifiers = ["default-forest"] if task["method"] in HEADLINE_METHODS else []
-    if task["repeat"] == 0:
-        classifiers += ["small-forest", *["xgboost"] * len(classifiers)]
-    return score_fold(data_set(data, folder), classifiers=classifiers, **task)
-
-
-def score_fold(
-    dataset: Dataset, repeat: int, fold: int, rate: float, method: str, classifiers: list[str]
+def _score_fold(
+    folder: Path | None, data: str, rate: float, fold: int, method: str, classifiers: list[str]
 ) -> list[Record]:
     """Test labels stay true, whatever is planted in the training rows."""
-    train, test = map(dataset.take, split_folds(dataset, FOLDS, None, repeat)[fold])
-    seed, rare = FOLDS * repeat + fold, int(dataset.sizes.argmin())
-    train, planted = plant_noise(train, rate, seed)
-    minority, found = train.codes == rare, {}
-
-    def note(doubt: np.ndarray, kept: np.ndarray) -> None:
-        found["lost"] = float(1 - kept[minority & ~planted].mean())
-        found["caught"] = float(1 - kept[planted].mean()) if planted.any() else None
-        found["auroc"] = _auroc(planted[minority], doubt[minority])
-
-    def ours(train: Dataset, settings: Settings) -> Rows:
-        learned = learn(train, settings.replace(method=method))
-        inspection = learned.inspections[rare]
-        note(inspection.noise_score, learned.select(settings).kept)
-        found["hard_auroc"] = _auroc(planted[inspection.hard.rows], -inspection.hard.density)
-        return encoded(learned.resample(settings.replace(method=method)))
-
-    def peer(train: Dataset, settings: Settings) -> Rows:
-        from benchmarks.peer import peer_filter, peer_oversample
-
-        doubt, kept = peer_filter(train.matrix, train.codes, seed)
-        note(doubt, kept)
-        return peer_oversample(train.matrix[kept], train.codes[kept], seed)
-
-    contender = (CONTENDERS | {"guided": ours, "paper": ours, "peer": peer})[method]
+    whole, settings = dataset(data, folder), Settings(seed=SEED + fold)
+    train, test = map(whole.take, split_folds(whole, FOLDS, None, SEED)[fold])
+    train = plant_noise(train, rate, settings.seed)[0]
+    contender = _peer if method == "peer" else CONTENDERS[method]
     with threadpool_limits(1):
-        settings = Settings(seed=seed)
-        trials = run_trials(train, test, [rare], settings, method, contender, classifiers)
-    return [{"classifier": t.classifier, "error": t.error, **t.scores, **found} for t in trials]
+        trials = run_trials(train, test, [1], settings, method, contender, classifiers)
+    return [{"classifier": t.classifier, "error": t.error, **t.scores} for t in trials]
 
 
-def _auroc(planted: np.ndarray, doubt: np.ndarray) -> float | None:
-    return float(roc_auc_score(planted, doubt)) if 0 < planted.sum() < len(planted) else None
+def _peer(train: Dataset, settings: Settings) -> Rows:
+    from benchmarks.peer import peer_resample
+
+    return peer_resample(train.matrix, train.codes, settings.seed)
 
 
 def by_set(results: pd.DataFrame, metric: str) -> pd.DataFrame:
