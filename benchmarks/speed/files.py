@@ -25,8 +25,9 @@ def run() -> None:
 
 def _time_format(suffix: str) -> dict[str, Record]:
     from smotecls_core.pipeline.learning import learn
+    from smotecls_core.pipeline.output import Output
+    from smotecls_core.pipeline.prepared import Prepared
     from smotecls_core.pipeline.recipe import Recipe
-    from smotecls_core.pipeline.workflow import Output, Prepared
     from smotecls_core.tables.files.reading import read_table
 
     rows, read, write = FORMATS[suffix]
