@@ -151,7 +151,7 @@ def test_the_plot_colours_describes_and_picks_rows_of_every_class(bench, table):
     expect(page.locator(".sc-account")).to_contain_text(re.compile(r"looks rare: \d.*debt is"))
     picked = int(titles(bench).text_content().split()[0])
 
-    page.get_by_role("button", name="Pan").click()
+    page.locator(".sc-plot").get_by_role("button", name="Pan").click()
     area = page.locator("canvas.sc-rare").bounding_box()
     press(bench, "Escape")
     x, y = area["x"] + 0.25 * area["width"], area["y"] + 0.25 * area["height"]
