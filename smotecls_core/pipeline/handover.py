@@ -56,7 +56,7 @@ def write_sheet(
 ) -> None:
     from smotecls_core.review.sheet import sheet_of
 
-    sheet = sheet_of(suspects, rows, prepared.labels, prepared.ledger.id)
+    sheet = sheet_of(suspects, rows, prepared.ledger)
     # Renamed as in the sheet, or our own columns would be typed like the table's namesakes.
     table = replace(prepared.table, cells=prepared.table.cells.rename(columns=title_of))
     replace(prepared.writer, table=table).write_sheet(

@@ -29,7 +29,7 @@ class Output:
         return np.union1d(filtered, self.prepared.dropped_positions)
 
     @cached_property
-    def _codes(self) -> np.ndarray:
+    def codes(self) -> np.ndarray:
         """Each input row's class in the output."""
         dataset, codes = self.resampling.dataset, self.prepared.labels.codes.copy()
         codes[dataset.positions] = dataset.codes
@@ -43,8 +43,8 @@ class Output:
             np.bincount(codes, minlength=len(labels.names))
             for codes in (
                 labels.codes[training],
-                self._codes[training],
-                self._codes[self.removed_positions],
+                self.codes[training],
+                self.codes[self.removed_positions],
                 self.resampling.new_codes,
             )
         )
@@ -54,7 +54,7 @@ class Output:
             "removed": removed,
             "new": new,
         }
-        if (self._codes == labels.codes).all():
+        if (self.codes == labels.codes).all():
             del counts["relabelled"]
         counts["after"] = corrected - removed + new
         return pd.DataFrame(counts, index=pd.Index(labels.names, name="class"))
@@ -67,18 +67,20 @@ class Output:
 
     def write(self, suffix: str, out: BinaryIO, provenance: bool = False) -> None:
         """The kept rows in input order, then the new rows."""
-        table, target = self.prepared.table, self.prepared.target
-        new = self.resampling.new.cells.copy(deep=False)
-        labels = self.prepared.labels.cells(self.resampling.new_codes)
-        new.insert(table.cells.columns.get_loc(target), target, labels.set_axis(new.index))
-        parts = [self._kept_cells(), new]
+        parts = [self._kept_cells(), self.new_cells()]
         if provenance:
-            origins, real = self._origins(), len(self.kept_positions)
+            origins, real = self.origins(self.kept_positions), len(self.kept_positions)
             parts = [
                 pd.concat([part, extra.set_axis(part.index)], axis=1)
                 for part, extra in zip(parts, (origins[:real], origins[real:]), strict=True)
             ]
         self.prepared.writer.write(parts, suffix, out)
+
+    def new_cells(self) -> pd.DataFrame:
+        prepared, new = self.prepared, self.resampling.new.cells.copy(deep=False)
+        labels = prepared.labels.cells(self.resampling.new_codes).set_axis(new.index)
+        new.insert(prepared.table.cells.columns.get_loc(prepared.target), prepared.target, labels)
+        return new
 
     def _kept_cells(self) -> pd.DataFrame:
         """A relabelled row takes its label cell from a row of its new class."""
@@ -87,15 +89,17 @@ class Output:
             self.prepared.target,
             self.prepared.labels,
         )
-        kept, codes = self.kept_positions, self._codes[self.kept_positions]
+        kept, codes = self.kept_positions, self.codes[self.kept_positions]
         donors = np.where(codes == labels.codes[kept], kept, labels.rows[codes])
         rows = cells.iloc[kept]
         rows[target] = cells[target].iloc[donors].set_axis(rows.index)
         return rows
 
-    def _origins(self) -> pd.DataFrame:
-        origins = self.resampling.provenance(self.kept_positions)
-        origins[["parent_a", "parent_b"]] += 1  # files count rows from 1, as the page does
+    def origins(self, kept: np.ndarray) -> pd.DataFrame:
+        """The provenance columns of these input rows, and then of the new rows."""
+        origins = self.resampling.provenance(kept)
+        for parent in ("parent_a", "parent_b"):
+            origins[parent] = self.prepared.table.numbers[origins[parent]]
         while origins.columns.isin(self.prepared.table.cells.columns).any():
             origins = origins.add_prefix("smotecls_")
         return origins

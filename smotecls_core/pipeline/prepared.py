@@ -38,6 +38,31 @@ def asked_roles(table: Table, recipe: Recipe) -> dict[str, Role]:
     }
 
 
+def check_excerpt(table: Table, recipe: Recipe) -> None:
+    """A folder's sample must not lead to a recipe that the whole folder cannot follow."""
+    if table.excerpt is None:
+        return
+    if find_column(table, recipe.target) != table.excerpt.target:
+        raise InputError(
+            f"This sample of the folder was drawn for the target {table.excerpt.target!r}. "
+            "For another, start smotecls again with --target."
+        )
+    check_suits_folder(recipe)
+
+
+def check_suits_folder(recipe: Recipe) -> None:
+    if recipe.test_share:
+        raise InputError(
+            "Test rows cannot be set aside from a folder. Move the files to test on, such as the "
+            "latest, to another folder first."
+        )
+    if recipe.method == "ddhs":
+        raise InputError(
+            "DDHS thins out the largest class, of which a folder gives only a sample. "
+            "Choose another method."
+        )
+
+
 def _no_rows() -> np.ndarray:
     return np.empty(0, dtype=np.intp)
 
@@ -62,6 +87,7 @@ class Prepared:
     @classmethod
     def of(cls, table: Table, recipe: Recipe) -> "Prepared":
         target, group = find_column(table, recipe.target), group_column(table, recipe)
+        check_excerpt(table, recipe)
         time, id = (find_column(table, name) if name else None for name in (recipe.time, recipe.id))
         labels, roles = read_labels(table.cells[target]), asked_roles(table, recipe)
         if target in roles:
@@ -74,9 +100,8 @@ class Prepared:
         carried = dict.fromkeys(filter(None, (group, returning, id)), Role.CARRIED)
         features = read_features(cells, carried | roles, table)
         ties = Ties.of(features, cells.get(group), cells.get(time), table)
-        ledger = Ledger(
-            cells, features, labels, id or guess_id(cells, features.roles), table.digest
-        )
+        id = id or guess_id(cells, features.roles)
+        ledger = Ledger(cells, features, labels, id, table.digest, table.numbers)
 
         related = None if ties.related is None else ties.related[labels.codes >= 0]
         dataset = replace(Dataset.of(features, labels), related=related)
@@ -110,11 +135,6 @@ class Prepared:
     @cached_property
     def leaks(self) -> list[Leak]:
         return find_leaks(self.dataset)
-
-    def groups(self, column: str | None) -> pd.Series | None:  # OLD
-        if not column:
-            return None
-        return self.table.cells[find_column(self.table, column)].iloc[self.dataset.positions]
 
     @cached_property
     def writer(self) -> Writer:

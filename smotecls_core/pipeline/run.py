@@ -59,7 +59,7 @@ class Run:
     @property
     def largest(self) -> int:
         """The size that the ratio is a share of."""
-        return int(self.decided.sizes.max())
+        return int(self.decided.sizes.max()) + self.prepared.table.omitted
 
     @cached_property
     def targets(self) -> Targets:
@@ -74,10 +74,10 @@ class Run:
         check_parents(self.dataset, self.selection)
         return sum(rows_to_add(self.dataset, self.targets, self.selection.kept).values())
 
-    def output(self) -> Output:
+    def output(self, targets: Targets | None = None) -> Output:
         learned = replace(self.learned, dataset=self.dataset)
         settings = _applicable(self.recipe, self.prepared, self.dataset)
-        return Output(self.prepared, learned.resample(settings, self.pins, self.targets))
+        return Output(self.prepared, learned.resample(settings, self.pins, targets or self.targets))
 
     def notes(self) -> list[str]:
         """The summary, a sentence each."""
@@ -97,7 +97,8 @@ class Run:
 def _targets(prepared: Prepared, decided: Decided, recipe: Recipe) -> Targets:
     """A class that decisions have emptied stays empty."""
     sizes, dataset = decided.sizes, prepared.dataset
-    size = size_at_ratio(recipe.ratio, sizes.max())
+    # A folder's sample is filled no further than its own largest class.
+    size = min(size_at_ratio(recipe.ratio, sizes.max() + prepared.table.omitted), int(sizes.max()))
     wanted = {code: size for code in smaller_classes(dataset.sizes) if sizes[code]}
     return target_sizes(wanted, sizes, len(dataset.features.roles))
 

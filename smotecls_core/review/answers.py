@@ -17,6 +17,8 @@ from smotecls_core.tables.columns.roles import MEASURED
 from smotecls_core.tables.table import Table
 from smotecls_core.tables.text import legible, shown
 
+KnownAs = tuple[Any, tuple[Any, ...]]  # an ID column or None, and other columns
+
 _NAMED_PROBLEMS = 5
 _ROUNDED_ID = r"\d[.,]\d+E\+\d+"  # what Excel leaves of a long number in a CSV file
 
@@ -24,13 +26,7 @@ _ROUNDED_ID = r"\d[.,]\d+E\+\d+"  # what Excel leaves of a long number in a CSV 
 def read_answers(sheet: Table | pd.DataFrame, ledger: Ledger) -> dict[int, Fate]:
     """The fate of each decided row, by its position in the ledger's table."""
     table = sheet if isinstance(sheet, Table) else None
-    cells = sheet.cells if isinstance(sheet, Table) else sheet.reset_index(drop=True)
-    cells = cells.rename(columns=_spelled_as_ours)
-    name = repr(table.name) if table else "The sheet"
-    if list(cells.columns).count("decision") != 1:
-        raise InputError(f"{name} needs one column called 'decision'. Start from a review sheet.")
-    words = _text(cells["decision"])
-    lines = np.flatnonzero(words != "")
+    name, (cells, words, lines) = _name(sheet), _answered(sheet)
     sought, known_as = _sought(cells, lines, ledger, table)
     index = ledger.index(*known_as)
     if known_as == (None, ()) and "row" not in cells:
@@ -71,6 +67,34 @@ def read_answers(sheet: Table | pd.DataFrame, ledger: Ledger) -> dict[int, Fate]
     return fates
 
 
+def rows_sought(sheet: Table | pd.DataFrame, ledger: Ledger) -> tuple[np.ndarray, Sought, KnownAs]:
+    """The decided rows' numbers, the rest that is known of them, and the columns behind that."""
+    cells, _, lines = _answered(sheet)
+    table = sheet if isinstance(sheet, Table) else None
+    return _numbers(cells, lines), *_sought(cells, lines, ledger, table)
+
+
+def _name(sheet: Table | pd.DataFrame) -> str:
+    return repr(sheet.name) if isinstance(sheet, Table) else "The sheet"
+
+
+def _answered(sheet: Table | pd.DataFrame) -> tuple[pd.DataFrame, pd.Series, np.ndarray]:
+    """The cells, the words under 'decision', and the lines that have one."""
+    cells = sheet.cells if isinstance(sheet, Table) else sheet.reset_index(drop=True)
+    cells = cells.rename(columns=_spelled_as_ours)
+    if list(cells.columns).count("decision") != 1:
+        raise InputError(
+            f"{_name(sheet)} needs one column called 'decision'. Start from a review sheet."
+        )
+    words = _text(cells["decision"])
+    return cells, words, np.flatnonzero(words != "")
+
+
+def _numbers(sheet: pd.DataFrame, lines: np.ndarray) -> np.ndarray:
+    text = _text(sheet.get("row", pd.Series("", index=sheet.index))).iloc[lines]
+    return pd.to_numeric(text, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+
+
 def _spelled_as_ours(name: Any) -> Any:
     folded = str(name).strip().casefold()
     return folded if folded in OURS else name
@@ -91,7 +115,7 @@ def _meanings(words: list[str], ledger: Ledger) -> Mapping[str, Fate | None]:
 
 def _sought(
     sheet: pd.DataFrame, lines: np.ndarray, ledger: Ledger, table: Table | None
-) -> tuple[Sought, tuple[Any, tuple[Any, ...]]]:
+) -> tuple[Sought, KnownAs]:
     """The rows that these lines are about, and the ID and other columns that describe them."""
 
     def text(title: Any) -> pd.Series:
@@ -101,10 +125,9 @@ def _sought(
     id = ledger.id if ledger.id is not None and title_of(ledger.id) in sheet else None
     columns = tuple(name for name in ledger.columns if title_of(name) in sheet)
     ids = text(title_of(id))
-    numbers = pd.to_numeric(text("row"), errors="coerce").to_numpy(np.float64, na_value=np.nan)
     values = (_values(sheet[title_of(name)], name, ledger, table).iloc[lines] for name in columns)
     sought = Sought(
-        np.where((numbers >= 1) & (numbers < 2**31), numbers - 1, -1).astype(np.intp),
+        ledger.positions(_numbers(sheet, lines)),
         hash_cells(ids.mask(ids.str.fullmatch(_ROUNDED_ID))),
         fingerprints(values, len(lines)),
         ledger.codes(text("label").tolist()),

@@ -47,11 +47,17 @@ class Ledger:
     labels: Labels
     id: str | None
     digest: str
+    numbers: np.ndarray  # by which users know the rows; rising
     _known: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(name for name in self.features.roles if name != self.id)
+
+    def positions(self, numbers: np.ndarray) -> np.ndarray:
+        """Where the rows with these numbers are, or MISSING."""
+        at = self.numbers.searchsorted(numbers).clip(max=len(self.numbers) - 1)
+        return np.where(self.numbers[at] == numbers, at, MISSING)
 
     def ids(self, positions: np.ndarray) -> list[str | None]:
         if self.id is None:
@@ -93,10 +99,9 @@ class Ledger:
         return self._remembered(review, lambda: self._locate(review))
 
     def _locate(self, review: Review) -> np.ndarray:
-        positions = np.array([one.row - 1 for one in review.rows], dtype=np.intp)
+        positions = self.positions(np.array([one.row for one in review.rows], dtype=np.intp))
         if not review.columns and review.id is None:
-            here = (review.file_sha256 == self.digest) & (positions < len(self.cells))
-            return np.where(here, positions, MISSING)
+            return np.where(review.file_sha256 == self.digest, positions, MISSING)
         index = self.index(review.id, review.columns)
         ids = pd.Series([one.id for one in review.rows], dtype="str")
         return index.find(
@@ -162,7 +167,7 @@ class Ledger:
             (action, label), learned = standing[position]
             rows.append(
                 Decision(
-                    row=position + 1,
+                    row=int(self.numbers[position]),
                     action=action,
                     label=label,
                     learned=learned,

@@ -64,7 +64,7 @@ class Index:
         by_cells = self._by_cells(sought, lost)
         use_ids = self._ids_hold(sought, lost, by_id, by_cells)
         taken = {row: row for row in found[found >= 0].tolist()}  # by the row that stood there
-        for at, same_id, same_cells in zip(lost, by_id, by_cells, strict=True):
+        for at, same_id, same_cells in zip(lost.tolist(), by_id, by_cells, strict=True):
             rows = same_cells
             if use_ids and sought.ids[at]:
                 if len(same_id) == 1 and not (self._ids_repeat and self.prints.shape[1]):

@@ -48,7 +48,7 @@ def find_suspects(
     if groups is not None:
         dataset = replace(dataset, related=group_codes(pd.Series(groups))[dataset.positions])
     suspects = suspects_of(dataset, Settings.of(seed=seed_from(random_state)))
-    sheet = sheet_of(suspects, suspects.listed(top or len(dataset)), container.labels, ledger.id)
+    sheet = sheet_of(suspects, suspects.listed(top or len(dataset)), ledger)
     sheet = sheet.rename(columns={"doubt": "noise_score"})
     return sheet.set_axis(ledger.cells.index[sheet.index])
 
@@ -84,4 +84,5 @@ def _read(X: Any, y: Any, id: Any, roles: Mapping[Any, str] | None) -> tuple[Con
     if not features.source.columns.is_unique:
         raise InputError("X has two columns of one name, which a sheet cannot tell apart.")
     id = guess_id(features.source, features.roles) if id is None else id
-    return container, Ledger(features.source, features, container.labels, id, digest="")
+    numbers = np.arange(1, len(features) + 1)
+    return container, Ledger(features.source, features, container.labels, id, "", numbers)

@@ -108,7 +108,7 @@ def test_a_decision_falls_on_the_rows_in_hand_and_on_no_earlier_ones(bench, tabl
     for number in ("9999", "144", "163"):
         box.fill(number)
         press(bench, "Enter")
-        expect(bench.text("There is no row '9999'")).to_have_count(int(number == "9999"))
+        expect(bench.text("No row has the number '9999'")).to_have_count(int(number == "9999"))
     click(bench, "Drop")
     click(bench, "Back to the top")
 

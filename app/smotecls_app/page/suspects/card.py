@@ -15,7 +15,8 @@ from smotecls_core.review.suspects import DOUBTFUL
 
 def show_card(desk: Desk) -> None:
     review, state = desk.review, desk.view.state
-    rows, focus = desk.rows(review.selected), desk.rows([review.focus] * (review.focus is not None))
+    rows = desk.rows(review.selected)
+    focus = rows[desk.positions[rows] == review.focus]
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Next suspect", shortcut="N", on_click=on(state, Desk.next_suspect))
         st.button("Undo", shortcut="U", disabled=not review.earlier, on_click=on(state, Desk.undo))
@@ -85,7 +86,7 @@ def _show_row(desk: Desk, row: int) -> None:
         (desk.view.trained.key, row),
         lambda: (neighbours(dataset, row), suspects.reasons(rows)),
     )
-    title = f"Row {dataset.positions[row] + 1:,}"
+    title = f"Row {ledger.numbers[dataset.positions[row]]:,}"
     if id := ledger.ids(dataset.positions[rows])[0]:
         title += f" · {ledger.id} {id}"
     own, rival = dataset.classes[dataset.codes[row]], dataset.classes[suspects.rival[row]]

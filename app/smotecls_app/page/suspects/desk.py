@@ -106,14 +106,14 @@ class Desk:
             (~run.selection.kept[rows], "Filtered out"),
             (~run.selection.trusted[rows], "Kept, not a parent"),
         ]
-        return np.select(*zip(*fates, strict=True), "Kept")
+        return np.select([mask for mask, _ in fates], [word for _, word in fates], "Kept")
 
     def cells(self, rows: np.ndarray, **leading: object) -> pd.DataFrame:
         """Number, ID, label and the `leading` columns, then the cells that matter most."""
         dataset, ledger = self.suspects.dataset, self.view.trained.prepared.ledger
         names = ledger.cells.columns[self.suspects.columns[:_SHOWN_COLUMNS]]
         cells = ledger.cells[names.drop(ledger.id, errors="ignore")].iloc[self.positions[rows]]
-        ours: dict[str, object] = {"Row": self.positions[rows] + 1}
+        ours: dict[str, object] = {"Row": self.view.numbers(rows)}
         if ledger.id is not None:
             ours["ID"] = ledger.ids(self.positions[rows])
         ours |= {"Label": np.array(dataset.classes)[dataset.codes[rows]], **leading}
@@ -135,32 +135,27 @@ class Desk:
         review.skipped = at - at % _ROWS_IN_VIEW
 
     def find(self, box: str, text: str) -> None:
-        """By row number, or by ID if the box has the ID column's name."""
+        """By what was typed into the box "row" or "id"."""
         review, ledger, text = self.review, self.view.trained.prepared.ledger, text.strip()
         review.pick([], "list")
-        review.typed = {box: text}
+        review.typed = typed = {box: text}
         if not text:
             return
         if box == "id":
-            ids = ledger.index(ledger.id, ledger.columns).ids
-            found = np.flatnonzero(ids == hash_cells(pd.Series([text]))[0]).tolist()
+            known = ledger.index(ledger.id, ledger.columns).ids
         else:
-            number = text.replace(",", "")
-            known = number.isdecimal() and len(number) < 12 and 0 < int(number) <= len(ledger.cells)
-            found = [int(number) - 1] if known else []
+            known, text = hash_cells(pd.Series(ledger.numbers, dtype=float)), text.replace(",", "")
+        found = np.flatnonzero(known == hash_cells(pd.Series([text]))[0]).tolist()
         if not found:
-            raise InputError(
-                f"No row has the ID {shown(text)}."
-                if box == "id"
-                else f"There is no row {shown(text)}: rows run from 1 to {len(ledger.cells):,}."
-            )
+            wanted = "the ID" if box == "id" else "the number"
+            raise InputError(f"No row has {wanted} {shown(text)}.")
         if not len(rows := self.rows(found)):
             why = (
                 "has no label" if ledger.labels.codes[found[0]] < 0 else "is set aside for testing"
             )
-            raise InputError(f"Row {found[0] + 1:,} {why}, so it takes no decision.")
+            raise InputError(f"Row {ledger.numbers[found[0]]:,} {why}, so it takes no decision.")
         review.pick(self.positions[rows].tolist(), "list")
-        review.typed = {box: text}
+        review.typed = typed
 
     def new_label(self) -> int:
         """The user's choice, or else the likeliest other class of most selected rows."""
@@ -175,7 +170,8 @@ class Desk:
         if not positions:
             return
         fates: dict[int, Any] = dict.fromkeys(positions, action and (action, None))
-        done = f"row {positions[0] + 1:,}" if len(positions) == 1 else f"{len(positions):,} rows"
+        first = self.view.trained.prepared.table.numbers[positions[0]]
+        done = f"row {first:,}" if len(positions) == 1 else f"{len(positions):,} rows"
         if action == "relabel":
             code = self.new_label()
             label, own = prepared.labels.names[code], prepared.labels.codes

@@ -110,7 +110,8 @@ def _marks(desk: Desk, scene: Scene) -> dict[str, Any]:
     """A mask for each way in which a drawn row can be marked, eight rows to a byte."""
     pins = desk.view.run.pins
     marked = {"selected": desk.rows(desk.review.selected), "kept": pins.keep, "dropped": pins.drop}
+    masks = {name: np.isin(scene.rows, rows) for name, rows in marked.items()}
     return {"scene": scene.data["id"]} | {
-        name: base64.b64encode(np.packbits(np.isin(scene.rows, rows), bitorder="little")).decode()
-        for name, rows in marked.items()
+        name: base64.b64encode(np.packbits(mask, bitorder="little").tobytes()).decode()
+        for name, mask in masks.items()
     }
