@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import BinaryIO
 
 import numpy as np
-import pandas as pd
 
 from smotecls_core.errors import InputError
 from smotecls_core.pipeline import notes

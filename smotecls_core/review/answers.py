@@ -122,8 +122,12 @@ def _sought(
         cells = sheet[title] if title in sheet else pd.Series("", index=sheet.index)
         return _text(cells).iloc[lines]
 
-    id = ledger.id if ledger.id is not None and title_of(ledger.id) in sheet else None
-    columns = tuple(name for name in ledger.columns if title_of(name) in sheet)
+    known = {title_of(name): name for name in ledger.features.roles if title_of(name) in sheet}
+    titles = list(sheet.columns)
+    # A sheet names its own ID column, which may not be the one guessed here, by its place.
+    placed = titles[1] if titles[:3:2] == ["row", "label"] else None
+    id = known.get(placed, known.get(title_of(ledger.id)))
+    columns = tuple(name for name in known.values() if name != id)
     ids = text(title_of(id))
     values = (_values(sheet[title_of(name)], name, ledger, table).iloc[lines] for name in columns)
     sought = Sought(
