@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from smotecls_core.tables.files.options import Reading
 from smotecls_core.tables.text import listed, shown
 
 
@@ -66,7 +65,6 @@ class Table:
     name: str
     digest: str
     file_format: FileFormat = field(repr=False)
-    reading: Reading
     excerpt: Excerpt | None = None
 
     @property

@@ -22,12 +22,8 @@ from smotecls_core.tables.limits import MAX_BYTES, check_bytes, check_input_size
 from smotecls_core.tables.table import FileFormat, Table
 from smotecls_core.tables.text import listed, shown
 
-__all__ = ["INPUT_SUFFIXES", "Table", "find_column", "read_table"]
+__all__ = ["Table", "find_column", "read_table"]
 
-INPUT_SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".data", ".dat", ".arff", ".jsonl", ".ndjson", ".gz"),
-    *(".xlsx", ".parquet"),
-)
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF = re.compile(rb"(\s*+%[^\r\n]*+)*+\s*@relation\b", re.IGNORECASE)
 _JSON_LINES = re.compile(rb"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
@@ -69,7 +65,7 @@ def read_table(data: bytes, name: str, reading: Reading = GUESSED) -> Table:
             f"{subject} has only one column. It needs a label and at least one feature; in a text "
             "file, separate them by commas, semicolons, tabs, bars or spaces."
         )
-    return Table(cells, name, hashlib.sha256(data).hexdigest(), file_format, reading)
+    return Table(cells, name, hashlib.sha256(data).hexdigest(), file_format)
 
 
 def _read_text(data: bytes, name: str, reading: Reading) -> tuple[pd.DataFrame, FileFormat]:

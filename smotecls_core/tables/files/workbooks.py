@@ -18,7 +18,6 @@ from smotecls_core.tables.files.body import rows_of_data
 from smotecls_core.tables.files.header import HEAD_ROWS, find_top, unique_names
 from smotecls_core.tables.files.options import LARGEST_SHEET, Reading
 from smotecls_core.tables.files.values import as_column, narrowed
-from smotecls_core.tables.files.xlsx import check_fits_excel as check_fits_excel
 from smotecls_core.tables.limits import MAX_CELLS, check_bytes, check_input_size
 from smotecls_core.tables.table import FileFormat
 from smotecls_core.tables.text import listed, shown
