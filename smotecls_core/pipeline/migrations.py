@@ -28,7 +28,7 @@ def migrated(values: dict[str, Any]) -> dict[str, Any]:
 
 def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     """What version 1 did without being asked is now spelled out."""
-    new = {"oversampler": "smote", "sheet": LARGEST_SHEET, **old, "version": 2}
+    new = {"oversampler": "smote", "sheet": LARGEST_SHEET, "header": True, **old, "version": 2}
     pins = _Version1.of(pins=new.pop("pins", None)).pins
     if pins and (pins.keep or pins.drop):
         rows = [

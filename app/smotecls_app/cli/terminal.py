@@ -16,7 +16,8 @@ def printable(text: object) -> str:
 
 
 def say(text: str = "") -> None:
-    print(printable(text).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    encoding = sys.stdout.encoding or "utf-8"
+    print(printable(text).encode(encoding, "replace").decode(encoding))
 
 
 def complain(text: str, status: int = 1) -> int:

@@ -40,7 +40,8 @@ export function traces(scene, colours) {
   ];
 }
 
-export function layout(scene, colours, ranges) {
+export function layout(scene, colours, ranges, width) {
+  const font = { size: width < 560 ? 10 : 13 };
   const axis = (index) => ({
     title: { text: scene.axes[index], standoff: 10 }, automargin: true, range: [...ranges[index]], zeroline: false,
     gridcolor: "rgba(128, 128, 128, 0.12)", linecolor: "rgba(128, 128, 128, 0.4)", mirror: true,
@@ -52,10 +53,10 @@ export function layout(scene, colours, ranges) {
     paper_bgcolor: "rgba(0, 0, 0, 0)",
     plot_bgcolor: "rgba(0, 0, 0, 0)",
     font: { color: colours.text, family: colours.font, size: 13 },
-    legend: { orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal", itemdoubleclick: false },
+    legend: { font, orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal", itemdoubleclick: false },
     legend2: {
       title: { text: scene.paint?.title }, orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom",
-      itemdoubleclick: false,
+      font, itemdoubleclick: false,
     },
     modebar: { orientation: "v", bgcolor: "rgba(0, 0, 0, 0)", color: REMOVED_COLOUR, activecolor: colours.text },
     dragmode: "pan",

@@ -34,7 +34,7 @@ class LatentPlot {
     this.full = fullRanges(scene, this.rows);
 
     const button = (name, icon, click) => ({ name, title: name, icon: Plotly.Icons[icon], click });
-    Plotly.newPlot(this.graph, traces(scene, colours), layout(scene, colours, ranges ?? this.full), {
+    Plotly.newPlot(this.graph, traces(scene, colours), layout(scene, colours, ranges ?? this.full, this.root.offsetWidth), {
       scrollZoom: true, displayModeBar: true, displaylogo: false, showSendToCloud: false,
       doubleClick: false, showTips: false,
       modeBarButtons: [

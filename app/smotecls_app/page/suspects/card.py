@@ -5,12 +5,12 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from smotecls_app.page.common.palette import GROUP_TITLES
 from smotecls_app.page.common.widgets import bound, show_error, show_text
 from smotecls_app.page.suspects.desk import Desk, on
 from smotecls_core.review.reasons import neighbours, what_sets_apart
 from smotecls_core.review.sheet import NO_REASON
 from smotecls_core.review.suspects import DOUBTFUL
+from smotecls_core.views.style import GROUP_TITLES
 
 
 def show_card(desk: Desk) -> None:

@@ -5,15 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from smotecls_app.page.common import palette
-from smotecls_app.page.common.charts import plain
 from smotecls_core.review.contrast import spelled
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import MEASURED
+from smotecls_core.views import style
 
 # Ever lighter, as viridis is, but with no end that vanishes on a light or a dark page.
 _RAMP = ("#6A45B0", "#3573B9", "#1F9E9A", "#6BBE45", "#E8C31E")
-_LEVELS = [colour for colour in palette.COLOURS if colour != palette.GREY]
+_LEVELS = [colour for colour in style.COLOURS if colour != style.GREY]
 _GAP_COLOUR = "#A0522D"
 
 Legend = list[tuple[str, str]]  # titles and colours
@@ -35,7 +34,7 @@ def by_column(features: Features, at: int, rows: np.ndarray) -> dict[str, Any]:
 def by_level(name: str, values: pd.Series) -> dict[str, Any]:
     """The commonest levels get a colour each."""
     named = values.value_counts().index[: len(_LEVELS)].sort_values()
-    legend = [*zip(named, _LEVELS, strict=False), ("other", palette.GREY), ("empty", _GAP_COLOUR)]
+    legend = [*zip(named, _LEVELS, strict=False), ("other", style.GREY), ("empty", _GAP_COLOUR)]
     shades = named.get_indexer(values)
     return _paint(name, np.where(shades < 0, len(named) + values.isna(), shades), legend)
 
@@ -65,9 +64,9 @@ def _paint(name: str, shades: np.ndarray, legend: Legend) -> dict[str, Any]:
     return {
         "shades": pd.DataFrame({"shade": shades.astype(np.uint8)}),
         "paint": {
-            "title": plain(name),
+            "title": style.plain(name),
             "legend": [
-                {"title": plain(f"{title:.40}"), "colour": colour, "drawn": bool(count)}
+                {"title": style.plain(f"{title:.40}"), "colour": colour, "drawn": bool(count)}
                 for (title, colour), count in zip(legend, counts, strict=True)
             ],
         },

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from smotecls_app.page.common import palette
 from smotecls_app.page.common.view import View
 from smotecls_core.filtering.groups import Group
 from smotecls_core.filtering.inspection import Inspection
 from smotecls_core.review.suspects import Suspects
 from smotecls_core.tables.text import legible
+from smotecls_core.views import style
 from smotecls_core.views.surface import Surface, contour_levels
 
 MAX_COMMON_ROWS = 200_000
@@ -37,7 +37,7 @@ class Scene:
         groups = inspection.groups.astype(np.int8)
         for group, pool in enumerate(inspection.pools, Group.EASY_MINORITY):
             groups[pool.rows] = group
-        titles = list(palette.GROUP_TITLES)
+        titles = list(style.GROUP_TITLES)
         if view.recipe.model.ablation is not None:
             titles[Group.EASY_MINORITY :] = "", "Rare, all"
         planes = {group: kde.on_axes(axes) for group, kde in inspection.estimates.items()}
@@ -60,8 +60,8 @@ class Scene:
             "groups": [
                 {
                     "title": title,
-                    "colour": palette.COLOURS[group],
-                    "symbol": palette.SYMBOLS[group],
+                    "colour": style.COLOURS[group],
+                    "symbol": style.SYMBOLS[group],
                     "rows": int((groups == group).sum()),
                     "centre": inspection.centres[group, axes].tolist(),
                     "surface": _listed(Surface.of(planes[group], _FIXED_GRID))
@@ -76,7 +76,7 @@ class Scene:
         projected = inspection.latent.shape[1] > 2
         for index, pool in enumerate(inspection.pools):
             group = Group(Group.EASY_MINORITY + index)
-            data["pools"].append({"rows": len(pool.rows), "colour": palette.COLOURS[group]})
+            data["pools"].append({"rows": len(pool.rows), "colour": style.COLOURS[group]})
             levels.append(np.zeros(1))
             if len(pool.rows):
                 levels[index] = contour_levels(pool, planes[group], projected)
