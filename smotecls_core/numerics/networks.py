@@ -17,7 +17,7 @@ def seeded(kind: type[Layer], generator: torch.Generator, *args: Any, **kwargs: 
     layer = kind(*args, **kwargs)
     bound = 1 / math.sqrt(layer.weight[0].numel())
     for name, blank in list(layer.named_parameters()):
-        values = torch.empty(blank.shape, device=generator.device)
+        values = torch.empty(blank.shape, dtype=torch.float32, device=generator.device)
         setattr(layer, name, nn.Parameter(values.uniform_(-bound, bound, generator=generator)))
     return layer
 
@@ -32,7 +32,7 @@ def mlp(widths: Sequence[int], generator: torch.Generator) -> nn.Sequential:
 
 def draw(mean: Tensor, log_variance: Tensor, generator: torch.Generator) -> Tensor:
     """A differentiable draw from a diagonal Gaussian."""
-    noise = torch.randn(mean.shape, generator=generator, device=mean.device)
+    noise = torch.randn(mean.shape, generator=generator, dtype=mean.dtype, device=mean.device)
     return torch.addcmul(mean, noise, torch.exp(0.5 * log_variance))
 
 

@@ -32,10 +32,7 @@ def train(
     """
     parameters = [p for p in network.parameters() if p.requires_grad]
     # torch.optim.Adam imports the compiler, which takes longer than most of our fits.
-    states = [
-        (torch.zeros_like(p), torch.zeros_like(p), torch.zeros((), device=p.device))
-        for p in parameters
-    ]
+    states = [(torch.zeros_like(p), torch.zeros_like(p), p.new_zeros(())) for p in parameters]
     losses = []
     network.train()
     for step in range(steps):

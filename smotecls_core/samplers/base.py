@@ -1,6 +1,7 @@
 """What our samplers share: any table in, and the same kind of table out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
@@ -8,12 +9,15 @@ from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 import numpy as np
 import pandas as pd
 from imblearn.base import BaseSampler
-from sklearn.utils.validation import validate_data
+from scipy import sparse
+from sklearn.utils.validation import check_random_state, validate_data
 
 from smotecls_core.errors import InputError
 from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.settings import Settings
-from smotecls_core.synthesis.sizes import STRATEGY_NAMES, Strategy, target_sizes
+from smotecls_core.progress import SILENT, Progress
+from smotecls_core.synthesis.sizes import STRATEGY_NAMES, Strategy, smaller_classes, target_sizes
+from smotecls_core.tables.datasets import wide
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
 
@@ -21,11 +25,9 @@ Value = TypeVar("Value")
 
 
 def seed_from(random_state: int | np.random.RandomState | None) -> int:
-    """A seed for the engine. None gives a fresh one, leaving NumPy's global state alone."""
-    if isinstance(random_state, np.random.RandomState):
-        return int(random_state.randint(2**31))
-    if random_state is None:
-        return int(np.random.default_rng().integers(2**31))
+    """A seed for the engine. None draws it from NumPy's global state, as in scikit-learn."""
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return int(check_random_state(random_state).randint(2**31))
     return random_state
 
 
@@ -52,6 +54,32 @@ def record_columns(estimator: Any, X: Any, reset: bool = True) -> None:
     validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
+def _checked_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    weights = np.asarray(sample_weight)
+    if weights.shape != (rows,) or weights.dtype.kind not in "biuf" or not (weights >= 0).all():
+        raise InputError(
+            f"sample_weight must hold {rows:,} numbers of at least 0, one for each row."
+        )
+    return weights.astype(float)
+
+
+@contextmanager
+def _shown(verbose: bool) -> Iterator[Progress]:
+    if not verbose:
+        yield SILENT
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+
+        def show(done: float, step: str) -> None:
+            bar.set_description(step, refresh=False)
+            bar.update(int(100 * done) - bar.n)
+
+        yield Progress(show)
+        show(1, "Done")
+
+
 @dataclass_transform(kw_only_default=True)
 def parameters(estimator: type[Value]) -> type[Value]:
     """Makes the fields into the constructor's arguments, where scikit-learn looks for them."""
@@ -71,43 +99,76 @@ class TableSampler(BaseSampler):
     links: Sequence[Sequence[Any]] = ()
     unlinks: Sequence[Sequence[Any]] = ()
     random_state: int | np.random.RandomState | None = None
+    verbose: bool = False
 
     def fit(self, X: Any, y: Any) -> Self:
         """Check the input and work out `sampling_strategy_`. Use `fit_resample` for the rows."""
         self._prepare(X, y)
         return self
 
-    def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
-        """Return the kept rows in input order, then the new rows, in X's and y's own types."""
-        container, dataset, settings, targets = self._prepare(X, y)
-        learned = learn(dataset, settings, targets=targets)
-        resampling = learned.resample(settings, targets=targets)
-        kept = resampling.kept_positions(len(container.labels.codes))
-        added = np.bincount(resampling.new_codes, minlength=len(dataset.classes))
-        self.sampling_strategy_ = self._by_label({code: int(added[code]) for code in targets})
-        self.provenance_ = resampling.provenance(kept)
-        self.links_ = {rule.text: rule.names for rule in resampling.links.rules}
-        self._record(learned, settings, kept, len(container.labels.codes))
-        return container.restore(kept, resampling.new, resampling.new_codes)
+    def fit_resample(self, X: Any, y: Any, sample_weight: Any = None) -> tuple[Any, ...]:
+        """Return the kept rows in input order, then the new rows, in X's and y's own types.
 
-    def _fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+        Given `sample_weight`, it also returns theirs: a new row's lies between its parents'.
+        """
+        container, dataset, settings, targets = self._prepare(X, y)
+        index = container.features.source.index
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(index))
+        with _shown(self.verbose) as progress:
+            learned = learn(dataset, settings, progress.part(0, 0.8), targets)
+            progress(0.8, "Making new rows")
+            made = learned.resample(settings, targets=targets)
+        kept = made.kept_positions(len(index))
+        added = np.bincount(made.new_codes, minlength=len(dataset.classes))
+        self.sampling_strategy_ = self._by_label({code: int(added[code]) for code in targets})
+        self.provenance_ = made.provenance(kept)
+        self.links_ = {rule.text: rule.names for rule in made.links.rules}
+        self._record(learned, settings, kept, index)
+
+        if settings.filters and wide.is_wide(X):
+            parents = dataset.positions[made.parent_a], dataset.positions[made.parent_b]
+            rows = sparse.vstack([X.tocsr()[kept], wide.crossed(X, *parents, made.weight)])
+            output = type(X)(rows), container.restore_labels(kept, made.new_codes)
+        else:
+            output = container.restore(kept, made.new, made.new_codes)
+        if weights is None:
+            return output
+        first, second = (weights[self.provenance_[name]] for name in ("parent_a", "parent_b"))
+        return *output, first + np.nan_to_num(self.provenance_["weight"]) * (second - first)
+
+    def _fit_resample(self, X: Any, y: Any) -> tuple[Any, ...]:
         return self.fit_resample(X, y)
 
-    def _record(self, learned: Any, settings: Settings, kept: np.ndarray, input_rows: int) -> None:
+    def _record(self, learned: Any, settings: Settings, kept: np.ndarray, index: pd.Index) -> None:
         """Set the subclass's own fitted attributes."""
 
     def _prepare(self, X: Any, y: Any) -> tuple[Container, Dataset, Settings, dict[int, int]]:
         settings = settings_of(self)
-        container = Container.of(X, y, self.roles)
+        if not isinstance(self.verbose, int):
+            raise InputError(f"Bad value for verbose: {self.verbose!r:.60}. Give true or false.")
+        stays_sparse = settings.filters and wide.is_wide(X)
+        if stays_sparse and (self.roles or self.links):
+            raise InputError("So wide a sparse matrix takes no roles or links. Leave them out.")
+        container = Container.of(wide.projected(X) if stays_sparse else X, y, self.roles)
         record_columns(self, X)
         self.classes_ = container.labels.values
-        self.roles_ = container.features.roles
+        self.roles_ = {} if stays_sparse else container.features.roles
         dataset = Dataset.of(container.features, container.labels)
-        targets = target_sizes(self._strategy(y, dataset), dataset.sizes, self.n_features_in_)
+        targets = self._targets(y, dataset)
+        smaller = smaller_classes(dataset.sizes)
+        if smaller and not any(c in smaller or n > dataset.sizes[c] for c, n in targets.items()):
+            raise InputError(
+                "sampling_strategy names no class but the largest, which is never filtered. Name "
+                f"a smaller one, such as {dataset.classes[smaller[0]]!r}."
+            )
         self.sampling_strategy_ = self._by_label(
             {code: max(0, wanted - int(dataset.sizes[code])) for code, wanted in targets.items()}
         )
         return container, dataset, settings.for_labels(container.labels), targets
+
+    def _targets(self, y: Any, dataset: Dataset) -> dict[int, int]:
+        columns = len(dataset.features.schema.columns)
+        return target_sizes(self._strategy(y, dataset), dataset.sizes, columns)
 
     def _strategy(self, y: Any, dataset: Dataset) -> Strategy:
         strategy = self.sampling_strategy

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from smotecls_core.pipeline.learning import Filtered
 from smotecls_core.pipeline.settings import Settings
@@ -19,15 +20,15 @@ class LatentNoiseFilter(FilteringSampler):
     `sample_indices_` holds the input positions of the kept rows.
     """
 
-    def _strategy(self, y: Any, dataset: Dataset) -> Any:
+    def _targets(self, y: Any, dataset: Dataset) -> dict[int, int]:
         if isinstance(self.sampling_strategy, list):
             return self._by_code(dict.fromkeys(self.sampling_strategy, 0), "sampling_strategy")
-        return dict.fromkeys(target_sizes(super()._strategy(y, dataset), dataset.sizes, 0), 0)
+        return dict.fromkeys(target_sizes(self._strategy(y, dataset), dataset.sizes, 0), 0)
 
     def _record(
-        self, learned: Filtered, settings: Settings, kept: np.ndarray, input_rows: int
+        self, learned: Filtered, settings: Settings, kept: np.ndarray, index: pd.Index
     ) -> None:
-        super()._record(learned, settings, kept, input_rows)
+        super()._record(learned, settings, kept, index)
         self.sample_indices_ = kept
 
     def __sklearn_tags__(self) -> Any:

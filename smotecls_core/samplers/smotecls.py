@@ -37,12 +37,13 @@ class SMOTECLS(FilteringSampler):
     ablation : "no_disentanglement", "no_difficulty" or "no_group_filter". Each filters the whole
         minority at `keep_hard`.
     roles : Column name (or position, in an array) to role, where the guess is wrong.
-    random_state : The same seed gives the same rows.
+    random_state : The same seed gives the same rows. None follows `np.random.seed`.
+    verbose : Show a progress bar.
 
     Attributes
     ----------
-    inspection_ : DataFrame with a row per input row: group, z1, z2, density, noise_score (0 to 1,
-        higher is more doubtful) and kept (whether the row passed the filter).
+    inspection_ : DataFrame with X's index: group, z1, z2, density, noise_score (0 to 1, higher is
+        more doubtful) and kept (whether the row passed the filter). `plot` draws it.
     inspections_ : The same for each smaller class against the rest.
     provenance_ : DataFrame with a row per output row: synthetic, parent_a, parent_b (input
         positions) and weight (the share taken from parent_b).

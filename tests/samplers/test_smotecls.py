@@ -98,8 +98,8 @@ def test_a_seed_fixes_the_rows_and_global_random_state_is_left_alone(variant):
         return pickle.dumps(numpy_state), random.getstate(), torch.get_rng_state().tolist()
 
     before, threads = states(), torch.get_num_threads()
-    first, again, other, _ = (
-        quick(variant, random_state=seed).fit_resample(X, y)[0] for seed in (1, 1, 2, None)
+    first, again, other = (
+        quick(variant, random_state=seed).fit_resample(X, y)[0] for seed in (1, 1, 2)
     )
     assert np.array_equal(first, again) and not np.array_equal(first, other)
     assert states() == before and torch.get_num_threads() == threads

@@ -42,7 +42,7 @@ class Container:
     def restore(self, kept: np.ndarray, new: Features, new_codes: np.ndarray) -> tuple[Any, Any]:
         """The `kept` input rows followed by the new ones."""
         kept, new_codes = np.asarray(kept, dtype=np.intp), np.asarray(new_codes, dtype=np.intp)
-        return self._restore_features(kept, new), self._restore_labels(kept, new_codes)
+        return self._restore_features(kept, new), self.restore_labels(kept, new_codes)
 
     def _restore_features(self, kept: np.ndarray, new: Features) -> Any:
         X, cells = self._X, self.features.source
@@ -73,7 +73,7 @@ class Container:
             dtype = np.result_type(dtype, rows.dtype)
         return rows.astype(dtype, copy=False)
 
-    def _restore_labels(self, kept: np.ndarray, new_codes: np.ndarray) -> Any:
+    def restore_labels(self, kept: np.ndarray, new_codes: np.ndarray) -> Any:
         # A new row takes its label from a real one, which suits every container.
         y, rows = self._y, np.concatenate([kept, self.labels.rows[new_codes]])
         if isinstance(y, pd.Series | pd.DataFrame):
