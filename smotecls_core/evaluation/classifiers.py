@@ -21,6 +21,7 @@ from smotecls_core.numerics.boosting import load_xgboost
 Judge = str | OwnPart  # a built-in classifier's name, or the user's own
 
 _BINS = 32
+_LARGE_CELLS = 100_000
 
 
 def installed_classifiers() -> list[str]:
@@ -66,15 +67,19 @@ class BinnedForest(RandomForestClassifier):
         return bins
 
 
-def make_classifier(name: str, seed: int, tree_rows: int | None) -> Any:
-    """Each library's default model on one thread, but for the bins and the forest's `tree_rows`.
+def make_classifier(name: str, seed: int, real: tuple[int, ...], rows: int) -> Any:
+    """For that many `rows`, made from a matrix of the shape `real`. It runs on one thread.
 
+    These are the libraries' defaults, but for the bins and the size of "forest".
     The benchmarks use "default-forest", and "small-forest", which is the SMOTE-CLS paper's.
     """
     if name == "xgboost":
         return load_xgboost().XGBClassifier(max_bin=2 * _BINS, random_state=seed, n_jobs=1)
+    trees = 100 if np.prod(real) <= _LARGE_CELLS else 50
+    # Trees on all the oversampled rows would take most of the comparison's time.
+    tree_rows = real[0] if rows > real[0] else None
     return {
-        "forest": BinnedForest(max_samples=tree_rows, random_state=seed),
+        "forest": BinnedForest(trees, max_samples=tree_rows, random_state=seed),
         "default-forest": RandomForestClassifier(random_state=seed),
         "small-forest": RandomForestClassifier(10, max_depth=6, random_state=seed),
         "logistic": LogisticRegression(max_iter=1000),

@@ -97,10 +97,7 @@ class Fold:
                 fresh = judge.fresh(self.seed)
                 # The sampler's pipeline has been through the earlier steps already.
                 return steps_of(fresh)[-1] if transform and judge.ends_sampler else fresh
-            # Trees on all the oversampled rows would take most of the comparison's time.
-            return make_classifier(
-                judge, self.seed, len(train) if len(codes) > len(train) else None
-            )
+            return make_classifier(judge, self.seed, train.matrix.shape, len(codes))
 
         def run(form: Form, labels: np.ndarray) -> list[Trial]:
             if isinstance(made, Sampled) and transform:

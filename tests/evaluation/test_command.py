@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from smotecls_app.cli import main
-from smotecls_core.evaluation import comparison, parallel
 from smotecls_core.evaluation.classifiers import Fitted
 from tests.data import patients
 
@@ -16,11 +15,8 @@ NASTY = "</script><img src=x onerror=alert(1)>{{7*7}}"
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def run(tmp_path, monkeypatch, capsys, one_process):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        comparison, "run_tasks", lambda tasks, _, *rest: parallel.run_tasks(tasks, 1, *rest)
-    )
     patients(300).to_csv("in.csv", index=False)
 
     def run(line):

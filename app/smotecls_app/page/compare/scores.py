@@ -55,6 +55,8 @@ def show_scores(view: View, advice: Recommendation | None) -> None:
     with st.container(width=240):
         name = file_name(state, "report", ".html")
         download(state, "Download report", name, write, key="report", disabled=not analysis.current)
+    if not analysis.current:
+        st.caption("The report needs a comparison of the present settings.")
 
 
 def _show_comparison(view: View, comparison: Comparison) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from smotecls_app.page.common.view import View
+from smotecls_app.page.common.widgets import show_error
 from smotecls_app.page.compare.advice import show_advice
 from smotecls_app.page.compare.scores import show_scores
 from smotecls_app.page.compare.threshold_map import show_map
@@ -13,6 +14,8 @@ def show_compare(view: View) -> None:
         "Everything here is cross-validated, and fitted inside each training fold. Your decisions "
         "on single rows are left out, because you made them with every label in view."
     )
+    for leak in view.trained.prepared.leaks:
+        show_error(leak.sentence)
     st.subheader("What should I do?", anchor=False)
     with st.container():
         advice = show_advice(view)
