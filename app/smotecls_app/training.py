@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from smotecls_app.footprint import footprint
 from smotecls_app.jobs import TRAINING, Job
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 CACHE_BYTES = 1_000_000_000
 CACHE_ENTRIES = 8
+CACHE_SECONDS = 3600
 BALANCED = "These classes are already equal in size. Choose a target with a rarer class."
 
 
@@ -38,7 +39,7 @@ def _room_taken(trained: Trained) -> int:
     return max(footprint(trained), CACHE_BYTES // CACHE_ENTRIES)
 
 
-_cache: LRUCache[Hashable, Trained] = LRUCache(CACHE_BYTES, _room_taken)
+_cache: TTLCache[Hashable, Trained] = TTLCache(CACHE_BYTES, CACHE_SECONDS, getsizeof=_room_taken)
 _lock = threading.Lock()
 
 
@@ -66,6 +67,12 @@ def train(prepared: Prepared, recipe: Recipe, progress: Progress) -> Trained:
         with _lock:
             _cache[key] = trained
     return trained
+
+
+def drop_expired() -> None:
+    """The cache does so by itself only when it is added to."""
+    with _lock:
+        _cache.expire()
 
 
 @cache

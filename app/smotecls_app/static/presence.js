@@ -4,6 +4,7 @@ import { element, ofWork, pause, token } from "./live.js";
 
 const BEAT_MS = 2_000;
 const ANSWER_MS = 15_000;
+const VIEW_PX = 600;
 const COPY = "smotecls";
 
 let latest = null;
@@ -43,7 +44,7 @@ function storage(use) {
 // The views lie under the plot, so one that is chosen near the window's edge is brought up.
 document.addEventListener("click", ({ target }) => {
   const tabs = target.closest?.("[role=tab]")?.closest("[role=tablist]");
-  if (tabs?.getBoundingClientRect().top > innerHeight / 2) tabs.scrollIntoView();
+  if (tabs && innerHeight - tabs.getBoundingClientRect().top < VIEW_PX) tabs.scrollIntoView();
 });
 
 async function watch() {

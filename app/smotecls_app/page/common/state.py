@@ -16,7 +16,7 @@ import streamlit as st
 from smotecls_app.footprint import footprint
 from smotecls_app.jobs import TRAINING, Job, Lane
 from smotecls_app.private import this_tab
-from smotecls_app.training import Trained, train, training_key
+from smotecls_app.training import Trained, drop_expired, train, training_key
 from smotecls_app.visits import VISITS, Visit
 from smotecls_core.errors import InputError
 from smotecls_core.pipeline.prepared import Prepared
@@ -97,6 +97,7 @@ class State:
         return [self.source, self.table, waiting, self.trained, self.jobs, self._screens]
 
     def close(self) -> None:
+        drop_expired()
         self._become(State())
 
     def start_over(self) -> None:

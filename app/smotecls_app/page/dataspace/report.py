@@ -12,7 +12,9 @@ _ROWS = 6
 
 def show_report(report: Report) -> None:
     st.subheader("Report on the new rows", anchor=False)
-    show_text(" ".join(report.lines()), "verdict")
+    with st.container(gap="xsmall"):
+        for line in report.lines():
+            show_text(line)
     number = st.column_config.NumberColumn
     means = {"real": number("Real mean", format="%.4g"), "new": number("New mean", format="%.4g")}
     shares = {name: number(name.title(), format="percent") for name in ("real", "new", "kept")}

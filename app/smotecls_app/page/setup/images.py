@@ -21,17 +21,17 @@ def show_image_shape(state: State, features: Features) -> None:
         state.change(image_shape=shape)
 
     shape = state.recipe.image_shape
+    if shape is None and (likely := likely_shape(features)):
+        st.button(
+            f"These look like pixels: use {_spelled(likely)}",
+            on_click=guarded(state, apply, likely),
+        )
     bound(
         state, st.text_input, "Image shape", _spelled(shape or ()),
         lambda text: apply(read_shape(text)), placeholder="Not images",
         help="Height × width, and then channels if there are several, when each row holds the "
         "pixels of one image.",
     )  # fmt: skip
-    if shape is None and (likely := likely_shape(features)):
-        st.button(
-            f"These look like pixels: use {_spelled(likely)}",
-            on_click=guarded(state, apply, likely),
-        )
 
 
 def read_shape(text: str) -> tuple[int, ...] | None:

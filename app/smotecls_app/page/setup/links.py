@@ -33,7 +33,9 @@ def show_links(state: State, prepared: Prepared) -> None:
     )
     if rules:
         show_text("Rules that every real row obeys. New rows keep the ticked ones.")
-        with st.container(height=215 if len(rules) > 3 else "content", gap="xsmall", border=True):
+        with st.container(
+            height=215 if len(rules) > 3 else "content", gap="xsmall", border=True, key="rules"
+        ):
             _show_rules(state, rules, links)
     else:
         show_text("No rule between columns was found. You can tie columns together here.")

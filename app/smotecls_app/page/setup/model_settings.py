@@ -46,14 +46,14 @@ def show_model_settings(state: State) -> None:
     if state.recipe.filters:
         _show_latent_settings(state, left, right)
     if state.trained:
-        with left:
+        with right:
             _show_loss(state.trained.learned.losses(state.shown_class))
 
 
 def _show_loss(losses: np.ndarray) -> None:
     steps = np.arange(len(losses))[:: 1 + len(losses) // 1000]
     curve = go.Scatter(x=steps + 1, y=losses[steps], line_color=BLUE)
-    show_chart(go.Figure(curve), "loss", "Training step", "Loss", height=200)
+    show_chart(go.Figure(curve), "loss", "Training step", "Loss", height=160)
 
 
 def _show_latent_settings(state: State, left: DeltaGenerator, right: DeltaGenerator) -> None:
@@ -68,11 +68,11 @@ def _show_latent_settings(state: State, left: DeltaGenerator, right: DeltaGenera
             value=None, placeholder="Automatic",
             help="How strongly rows are drawn to their prior centre.",
         )  # fmt: skip
-    with right:
         setting(
             state, st.number_input, "Latent size", "latent_size",
             min_value=2, max_value=16, value=None, placeholder="Automatic",
         )  # fmt: skip
+    with right:
         choice(state, "Group classifier", "classifier", _CLASSIFIERS)
         choice(state, "Ablation", "ablation", _ABLATIONS, index=None, placeholder="None")
         _show_prior(state)

@@ -53,6 +53,8 @@ def show_sliders(view: View, scene: Scene | None, refused: str) -> None:
             "oversampler": {"value": mixing.oversampler, "titles": _OVERSAMPLERS},
         }
     mount("sliders", data, on_moved_change=guarded(view.state, _apply, view.state))
+    if _apply(view.state):  # moved during a long cut, after which Streamlit makes no callback
+        st.rerun()
 
 
 def _counts(view: View, filtered: bool, refused: bool) -> dict[str, Any]:
@@ -123,11 +125,11 @@ def _threshold(view: View, scene: Scene, index: int) -> dict[str, Any]:
     }
 
 
-def _apply(state: State) -> None:
-    """Take in every move that the browser has not yet seen applied."""
+def _apply(state: State) -> bool:
+    """Take in every move that the browser has not yet seen applied. Returns whether any were."""
     event = st.session_state["sliders"].get("moved")
     if not event or not state.is_new(event["id"]) or state.trained is None:
-        return
+        return False
     view = View.of(state, state.trained)
     labels = [view.dataset.classes[code] for code in view.rare]
     for move in event["moves"]:
@@ -136,3 +138,4 @@ def _apply(state: State) -> None:
             shares = {name: state.recipe.shares(name)[_FIELDS.index(field)] for name in labels}
             value = shares | {move["label"]: value}
         state.change(**{field: value})
+    return True
