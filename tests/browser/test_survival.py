@@ -77,7 +77,8 @@ def test_training_stops_on_cancel_and_on_another_upload(visit, source, tmp_path)
     assert bench.counts()["total"] < 600
 
 
-def test_behind_a_proxy_through_a_cut_and_a_restart(browser, source, tmp_path):
+def test_behind_a_proxy_through_a_cut_and_a_restart(browser, source, tmp_path, monkeypatch):
+    monkeypatch.setenv("STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL", "0")  # so every cut is long
     port, named = free_port(), ["--allow-host", "lab.localhost"]
     with closing(Proxy(port)) as proxy:
         with serving(tmp_path, port, named):

@@ -3,6 +3,7 @@
 import { element, ofWork, pause, token } from "./live.js";
 
 const BEAT_MS = 2_000;
+const PATIENT_BEATS = 6; // the longer a cut, the longer Streamlit waits before it tries again
 const ANSWER_MS = 15_000;
 const VIEW_PX = 600;
 const COPY = "smotecls";
@@ -49,6 +50,7 @@ document.addEventListener("click", ({ target }) => {
 
 async function watch() {
   const banner = Object.assign(element("p", "sc-offline", document.body), { role: "status" });
+  let waited = 0;
   for (;;) {
     await pause(BEAT_MS);
     const { work, tab } = latest.data;
@@ -61,6 +63,8 @@ async function watch() {
       ? ""
       : "No connection to smotecls. Your work is safe while it runs, and this page keeps trying.";
     // After a long cut Streamlit connects afresh, and would ignore the user's next click.
-    if (answer && !answer.connected) latest.setStateValue("nudge", token());
+    waited = answer && !answer.connected ? waited + 1 : 0;
+    if (waited) latest.setStateValue("nudge", token());
+    if (waited > PATIENT_BEATS) return location.reload();
   }
 }
