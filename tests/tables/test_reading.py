@@ -335,3 +335,8 @@ def test_any_other_encoding_can_be_named():
     for encoding, message in (("utf-8", "line 2"), ("klingon", "no encoding"), ("hex", "no enc")):
         with pytest.raises(InputError, match=message):
             read_table(data, "t.csv", Reading(encoding=encoding))
+
+
+def test_json_lines_may_differ_in_keys_nest_and_cut_a_character():
+    table = read_table(rb'{"a": [1], "y": "\ud83d"}' + b'\n{"y": "p", "n": %d}' % 2**60, "t")
+    assert written(table, ".csv") == b"a,y,n\n[1],\\ud83d,\n,p,%d\n" % 2**60

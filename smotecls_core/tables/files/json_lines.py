@@ -33,4 +33,7 @@ def read_json_lines(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
 
 
 def _flat(value: Any) -> Any:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False)
+    # JSON can spell half a character, as in a cut emoji, and UTF-8 cannot.
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
