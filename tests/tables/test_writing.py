@@ -201,6 +201,7 @@ def test_parquet_s_harder_types_come_back(kind):
     for suffix in (".csv", ".xlsx"):
         cells = read_table(written(table, suffix), "t").cells["x"].astype("str").fillna("")
         assert cells.nunique() == (1 if kind == "nothing" else 3)
+        assert kind != "list" or cells[0] == '["a"]'
 
 
 @pytest.mark.parametrize("moments", [pa.array([LAST_DAY]), pa.array([1], pa.timestamp("ns"))])

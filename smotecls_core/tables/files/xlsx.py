@@ -50,7 +50,7 @@ def excel_holds(column: pd.Series) -> bool:
         return not (column.astype("float64").abs() >= 10**EXCEL_DIGITS).any()
     if str(column.dtype).startswith("decimal"):
         return all(Decimal(f"{float(cell):.{EXCEL_DIGITS}g}") == cell for cell in column.dropna())
-    return True
+    return not pa.types.is_nested(getattr(column.dtype, "pyarrow_dtype", pa.null()))
 
 
 def write_workbook(
