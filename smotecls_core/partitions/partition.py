@@ -1,0 +1,71 @@
+"""A stretch of one Parquet file: the unit of work."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from smotecls_core.errors import InputError
+
+_BATCH_CELLS = 2_500_000
+_BUFFER_BYTES = 1 << 18  # a column's; without one, Arrow holds a whole row group
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Positions count the whole folder's rows from 0."""
+
+    path: Path
+    stamp: tuple[int, int]
+    groups: range  # the file's row groups
+    start: int
+    rows: int
+    schema: pa.Schema  # the folder's
+    constants: Mapping[str, str | None]  # cells that only the file's path gives
+
+    def batches(self, only: str | None = None) -> Iterator[tuple[int, pa.Table]]:
+        """Each batch's first position and its rows, with the folder's columns or `only` one."""
+        schema = self.schema if only is None else pa.schema([self.schema.field(only)])
+        start, size = self.start, max(1, _BATCH_CELLS // len(schema))
+        with opened(self.path) as file:
+            if stamp_of(self.path) != self.stamp:
+                raise InputError(f"{self.path} changed during the run. Run again.")
+            names = [name for name in file.schema_arrow.names if name in schema.names]
+            for batch in file.iter_batches(size, list(self.groups), names, use_threads=False):
+                columns = [self._column(batch, field) for field in schema]
+                yield start, pa.table(columns, schema=schema)
+                start += len(batch)
+
+    def _column(self, batch: pa.RecordBatch, field: pa.Field) -> pa.Array:
+        if batch.schema.get_field_index(field.name) >= 0:
+            return batch[field.name].cast(field.type)
+        if (constant := self.constants.get(field.name)) is None:
+            return pa.nulls(len(batch), field.type)
+        return pa.repeat(pa.scalar(constant).cast(field.type), len(batch))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(
+            path, buffer_size=_BUFFER_BYTES, pre_buffer=False, coerce_int96_timestamp_unit="us"
+        ) as file:
+            yield file
+    except FileNotFoundError as error:
+        raise InputError(
+            f"{path} is not there. A cluster's workers must see the folder under the same path."
+        ) from error
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError) as error:
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise InputError(f"Cannot read {path}: {reason}. Export it again.") from error
+
+
+def stamp_of(path: Path) -> tuple[int, int]:
+    """Rows are known by their place, so a file must stay the same from pass to pass."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
