@@ -1,4 +1,4 @@
-"""SPVL beside an MLP with classic oversamplers, and the ablation of its paper's Table 3.
+"""SPVL beside an MLP with other oversamplers, and the ablation of its paper's Table 3.
 
     python -m benchmarks.spvl --data DIR
 
@@ -26,6 +26,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from benchmarks.report import Record, resumable, show
 from smotecls_core import SPVLClassifier
+from smotecls_core.samplers.generative import GAMO, DeepSMOTE
 
 SEEDS = (0, 1, 2)
 SETS = ("german", "australian", "secom_207", "wafer", "mnist", "fashion_mnist")
@@ -37,6 +38,8 @@ BEFORE_MLP = {
     "Random + MLP": RandomOverSampler,
     "SMOTE + MLP": SMOTE,
     "Borderline + MLP": BorderlineSMOTE,
+    "GAMO + MLP": GAMO,
+    "DeepSMOTE + MLP": DeepSMOTE,
 }
 LATENT = {
     "SPVL, none": "none",
@@ -53,6 +56,8 @@ PUBLISHED = {
     "Random + MLP": "65.3/64.9 86.2/86.2 62.6/60.1 97.5/97.4 88.3/87.0 80.4/77.7",
     "SMOTE + MLP": "68.4/68.3 87.4/87.4 57.7/48.1 97.4/97.3 89.0/87.9 80.9/79.3",
     "Borderline + MLP": "66.9/66.9 87.1/87.1 60.5/57.6 97.3/97.2 88.7/88.0 80.3/77.9",
+    "GAMO + MLP": "70.1/69.8 87.6/87.6 61.6/59.0 98.6/98.6 88.9/87.9 80.5/78.6",
+    "DeepSMOTE + MLP": "73.7/73.6 87.7/87.7 64.3/64.2 98.2/98.2 89.1/88.2 80.2/76.9",
     "SPVL": "75.3/75.3 90.3/90.5 68.1/67.9 99.1/99.1 89.9/89.5 82.6/80.6",
 }
 PUBLISHED_ABLATION = {

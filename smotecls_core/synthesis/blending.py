@@ -5,21 +5,22 @@ import numpy as np
 from smotecls_core.synthesis.children import Children
 from smotecls_core.synthesis.links import Links
 from smotecls_core.synthesis.stock import Stock
-from smotecls_core.tables.chunks import row_chunks
+from smotecls_core.tables.chunks import row_chunks, selector
 from smotecls_core.tables.columns.roles import MEASURED
 
 
 def cross(links: Links, pairs: np.ndarray, rng: np.random.Generator) -> Children:
     """Crossover: SMOTE with its gap drawn for each column, at 0 or 1."""
     first, second = pairs.astype(np.int32)
-    from_second = rng.integers(2, size=(len(first), links.blocks.max() + 2), dtype=bool)
-    from_second = from_second.take(links.blocks, axis=1)
-    free = links.blocks >= 0
-    is_nearer = 2 * np.count_nonzero(from_second & free, axis=1) > free.sum()
-    from_second[:, ~free] = is_nearer[:, None]
-    donors = first[:, None] + from_second * (second - first)[:, None]
+    sizes = np.bincount(links.blocks + 1)[1:].astype(np.float32)
+    from_second = rng.integers(2, size=(len(first), len(sizes) + 1), dtype=bool)
+    # Carried cells, whose block is the last, are those of the parent that gives more.
+    from_second[:, -1] = is_nearer = 2 * (from_second[:, :-1] @ sizes) > sizes.sum()
+    donors = from_second.take(links.blocks, axis=1) * (second - first)[:, None]
+    donors += first[:, None]
     values = links.mend(donors, np.where(is_nearer, second, first))
-    weight = np.count_nonzero((donors != first[:, None]) & free, axis=1) / max(1, free.sum())
+    taken = (donors != first[:, None])[:, selector(links.learned)]
+    weight = np.count_nonzero(taken, axis=1) / taken.shape[1]
     return Children(donors, values, *pairs, weight)
 
 

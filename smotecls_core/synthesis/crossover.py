@@ -10,7 +10,7 @@ from smotecls_core.synthesis.parents import neighbours_of
 from smotecls_core.synthesis.screening import P, even_share, screen, watched
 from smotecls_core.tables.datasets.dataset import Dataset
 
-_POOL_ROWS = 1_000  # partners are sought within random pools of the class, at linear cost
+_POOL_ROWS = 500  # partners are sought within random pools of the class, at linear cost
 _MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS = 20_000, 4_000_000
 
 
@@ -59,11 +59,15 @@ def crossover(
         P["floor"] ** (mixing.focus / 4),
     )
     kept = candidates.take(rng.permutation(chosen))
-    # Beyond that many, the parents of the kept children have more, and go unscreened.
+    if screened == count:
+        return kept, partners
+    # Beyond that many, the parents of the kept children have more, which go unscreened.
     nearer = parents.searchsorted(np.where(kept.weight > 0.5, kept.parent_b, kept.parent_a))
-    evenly = round(even * (count - screened))
-    more = np.append(np.resize(turns[::-1], evenly), np.resize(nearer, count - screened - evenly))
-    return Children.joined([kept, children_of(rng.permutation(more))]), partners
+    evenly = round(even * count)
+    first = np.append(np.resize(turns, evenly), np.resize(nearer, count - evenly))
+    children = children_of(rng.permutation(first))
+    children.put(np.arange(screened), kept)
+    return children, partners
 
 
 def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

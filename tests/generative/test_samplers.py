@@ -13,10 +13,11 @@ from smotecls_core.errors import Cancelled
 from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.progress import Progress
+from smotecls_core.samplers.generative import GAMO
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
 
-every_sampler = pytest.mark.parametrize("kind", [SPVL, CVAE, DeepSMOTE, DFBS, DDHS])
+every_sampler = pytest.mark.parametrize("kind", [SPVL, CVAE, DeepSMOTE, DFBS, DDHS, GAMO])
 
 CENTRES = np.array([[0, 0, 0, 0], [8, 8, 0, 0], [0, 8, 8, 0]])
 

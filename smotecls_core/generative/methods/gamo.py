@@ -12,7 +12,6 @@ from smotecls_core.numerics.networks import mlp
 from smotecls_core.progress import Progress
 
 _MOST_MIXED_ROWS = 1_000  # per class
-_SHARPNESS = 8.0  # without it, every mixture starts at its class's mean
 
 
 class GAMONetwork(Autoencoder):
@@ -73,7 +72,7 @@ class GAMONetwork(Autoencoder):
         label[:, code] = 1
         hidden = self.decoder(torch.cat([noise, label], dim=1))
         hidden = functional.layer_norm(hidden, hidden.shape[1:])
-        return (_SHARPNESS * self.mixers[str(code)](hidden)).softmax(dim=1) @ self.real[code]
+        return self.mixers[str(code)](hidden).softmax(dim=1) @ self.real[code]
 
 
 def _frozen(network: nn.Module, rows: Tensor) -> Tensor:

@@ -18,7 +18,10 @@ def find_dependences(sample: Sample) -> Iterator[Rule]:
     for cause in range(len(sample.positions)):
         rows = sample.order[: filled[:, cause].sum(), cause]
         repeats = np.flatnonzero(np.diff(lower[rows, cause]) == 0)
-        if len(repeats) < max(1, _FEWEST_REPEATS * len(rows)):
+        # What the commonest value, such as 0, fixes says nothing about the other values.
+        others = lower[rows, cause] != np.bincount(lower[rows, cause]).argmax()
+        telling = rows[repeats[others[repeats]]]
+        if len(telling) < max(1, _FEWEST_REPEATS * others.sum()):
             continue
         first, again = rows[repeats], rows[repeats + 1]
         glance = slice(None, None, 1 + len(first) // _GLANCE)
@@ -27,7 +30,7 @@ def find_dependences(sample: Sample) -> Iterator[Rule]:
         effects = effects[(lower[:, effects][first] == lower[:, effects][again]).all(axis=0)]
         # The chance that each repeat agrees, among the rows where the cause has a value.
         for effect in effects:
-            shares = np.bincount(lower[rows, effect])[lower[again, effect]] / len(rows)
+            shares = np.bincount(lower[rows, effect])[lower[telling, effect]] / len(rows)
             if -np.log(shares).sum() > sample.bar:
                 yield _follows(sample, effect, cause)
 
