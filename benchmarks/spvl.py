@@ -28,7 +28,6 @@ from benchmarks.report import Record, resumable, show
 from smotecls_core import SPVLClassifier
 from smotecls_core.samplers.generative import GAMO, DeepSMOTE
 
-SEEDS = (0, 1, 2)
 SETS = ("german", "australian", "secom_207", "wafer", "mnist", "fashion_mnist")
 IMAGE_SHAPES = {"mnist": (28, 28), "fashion_mnist": (28, 28)}
 ABLATED_SETS = ("wafer", "mnist")
@@ -132,10 +131,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True, help="folder of NAME.csv.gz files")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    main_table = product(options.sets, ["SPVL", *BEFORE_MLP], SEEDS)
-    ablation = product([name for name in options.sets if name in ABLATED_SETS], LATENT, SEEDS)
+    seeds = range(options.seeds)
+    main_table = product(options.sets, ["SPVL", *BEFORE_MLP], seeds)
+    ablation = product([name for name in options.sets if name in ABLATED_SETS], LATENT, seeds)
     tasks = [
         {"data": name, "method": method, "seed": seed}
         for name, method, seed in [*main_table, *ablation]

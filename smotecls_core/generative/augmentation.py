@@ -25,14 +25,14 @@ def neighbour_gap(matrix: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def jitter(rows: Tensor, strength: Tensor, generator: torch.Generator) -> Tensor:
     """Add Gaussian noise with this standard deviation in each column."""
-    return rows + strength * torch.randn(rows.shape, generator=generator, device=rows.device)
+    return rows + strength * rows.new_empty(rows.shape).normal_(generator=generator)
 
 
 def warp(rows: Tensor, shape: ImageShape, strength: float, generator: torch.Generator) -> Tensor:
     """Shift, turn, stretch and shear each image by up to this share of its half-width."""
     images = as_images(rows, shape)
-    change = torch.empty(len(rows), 2, 3, device=rows.device)
+    change = rows.new_empty(len(rows), 2, 3)
     change.uniform_(-strength, strength, generator=generator)
-    maps = torch.eye(2, 3, device=rows.device) + change
+    maps = torch.eye(2, 3, dtype=rows.dtype, device=rows.device) + change
     grid = functional.affine_grid(maps, list(images.shape), align_corners=False)
     return as_rows(functional.grid_sample(images, grid, padding_mode="border", align_corners=False))

@@ -25,7 +25,7 @@ class Batches:
         return self.members(self._classes(1, balance=1.0).expand(size))
 
     def _classes(self, count: int, balance: float) -> Tensor:
-        chances = self.sizes ** (1.0 - balance) * (self.sizes > 0)
+        chances = self.sizes.float() ** (1.0 - balance) * (self.sizes > 0)
         return torch.multinomial(chances, count, replacement=True, generator=self.generator)
 
     def members(self, codes: Tensor) -> Tensor:

@@ -69,6 +69,6 @@ def _block(
 ) -> list[nn.Module]:
     return [
         seeded(nn.Conv2d, generator, inputs, outputs, kernel, stride, kernel // 2, bias=False),
-        nn.BatchNorm2d(outputs, device=generator.device),
+        nn.BatchNorm2d(outputs, dtype=torch.float32, device=generator.device),
         nn.ReLU(inplace=True),
     ]

@@ -101,7 +101,11 @@ def test_decoded_rows_keep_levels_gaps_and_ends(kind):
 
 @pytest.mark.parametrize(
     "sampler",
-    [SMOTECLS(**ALL_KEPT), SMOTECLS(oversampler="smote", **ALL_KEPT), SPVL(steps=60, random_state=0)],
+    [
+        SMOTECLS(**ALL_KEPT),
+        SMOTECLS(oversampler="smote", **ALL_KEPT),
+        SPVL(steps=60, random_state=0),
+    ],
 )
 def test_a_table_of_categories_gets_no_copies(sampler):
     rng = np.random.default_rng(0)
@@ -123,7 +127,9 @@ def test_the_report_agrees_with_the_rows():
     X["days"] = X["hours"] / 8
     container = Container.of(X, y)
     settings = Settings(keep_easy=1, keep_hard=1, focus=12)
-    resampling = learn(Dataset.of(container.features, container.labels), settings).resample(settings)
+    resampling = learn(Dataset.of(container.features, container.labels), settings).resample(
+        settings
+    )
     new, (report,) = resampling.new.cells, report_new_rows(resampling).values()
     assert report.shifts["shift"].abs().iloc[0] == pytest.approx(shift(new, X[y]))
     name, low, _, high = report.segments["segment"][0].split()

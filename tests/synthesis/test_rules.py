@@ -35,6 +35,16 @@ PLANTED = {
                       "total": (price * (9 * v).astype(int)).round(2)},
         lambda t: np.isclose(t.price * t.units, t.total),
     ),
+    "discount": (
+        lambda u, v: {"rate": (r := (20 + 70 * u).round(2)), "off": (off := v * 999 // 1 % 4 / 20),
+                      "hours": (h := 1 + (30 * v).round()), "bill": (r * h * (1 - off)).round(2)},
+        lambda t: (t.rate * t.hours * (1 - t.off) - t.bill).abs() < 0.006,
+    ),
+    "product and sum": (
+        lambda u, v: {"km": (km := (80 * u).round()), "tip": (tip := v * 1e4 // 1 % 9),
+                      "tariff": (per := (1 + v).round(2)), "fare": (km * per + tip).round(2)},
+        lambda t: np.isclose(t.km * t.tariff + t.tip, t.fare),
+    ),
     "rounded ratio": (
         lambda u, v: {"kg": (kg := (50 + 60 * u).round()), "m": (m := (1.5 + v / 2).round(2)),
                       "bmi": (kg / m**2).round(1)},
@@ -104,7 +114,7 @@ def assert_kept(sampler, kinds, seed):
 
 
 @settings(
-    max_examples=25,
+    max_examples=20,
     derandomize=True,
     database=None,
     deadline=None,

@@ -38,17 +38,16 @@ class GAMONetwork(Autoencoder):
         """All three players' losses. Each reaches only its own player's weights."""
         rows, codes = batches.mixed(self.batch_size)
         # A class gets as many mixtures as it lacks rows, so the classifier sees equal classes.
-        lacking = (batches.sizes.max() - batches.sizes) * (batches.sizes > 0)
-        chances = lacking + 1e-6 * batches.sizes
+        sizes = batches.sizes.float()
+        lacking = (sizes.max() - sizes) * (sizes > 0)
+        chances = lacking + 1e-6 * sizes
         wanted = torch.multinomial(chances, self.batch_size, True, generator=batches.generator)
         wanted = wanted.sort().values
-        noise = torch.randn(
-            len(wanted), self.latent_size, generator=batches.generator, device=rows.device
-        )
+        noise = rows.new_empty(len(wanted), self.latent_size).normal_(generator=batches.generator)
         mixed = torch.cat([self._mix(noise[wanted == c], c) for c in wanted.unique().tolist()])
         fixed, labels = mixed.detach(), functional.one_hot(wanted, self.data_shape.classes)
 
-        share = lacking.sum() / (lacking + batches.sizes).sum()
+        share = lacking.sum() / (lacking + sizes).sum()
         classifier = (1 - share) * functional.cross_entropy(self.classifier(rows), codes)
         classifier += share * functional.cross_entropy(self.classifier(fixed), wanted)
         real, fake = (

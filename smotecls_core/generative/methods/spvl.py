@@ -85,7 +85,7 @@ class SPVLNetwork(Autoencoder):
         self.regimen, self.default_steps = regimen, regimen.steps
         self.adds_rows = self.oversampler is not None
         self.classifier = mlp([self.latent_size, _CLASSIFIER_WIDTH, data_shape.classes], generator)
-        self.noise = torch.zeros(())
+        self.noise = torch.zeros((), dtype=torch.float32)
 
     def build(self, generator: torch.Generator, conditions: int = 0) -> None:
         if shape := self.data_shape.image_shape:
@@ -183,6 +183,6 @@ class SPVLNetwork(Autoencoder):
 
     def _margins(self, sizes: Tensor) -> Tensor:
         """How far each class must win: a rare one's unseen rows stray further than its known."""
-        sizes = functional.pad(sizes, (0, self.data_shape.classes - len(sizes)))
+        sizes = functional.pad(sizes.float(), (0, self.data_shape.classes - len(sizes)))
         rarity = (sizes.max() / sizes).clamp(max=_MOST_RARITY)
         return self.regimen.margin * rarity.log() * (sizes > 0)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from smotecls_core.synthesis.rules.rule import Rule, Together
+from smotecls_core.synthesis.rules.rule import Rule
 from smotecls_core.synthesis.rules.sample import Sample
 
 _FEWEST_REPEATS = 0.1  # as a share of the rows: a few near-twins agree on everything
 _GLANCE = 48
+_FOLLOWS = "{} follows from {}"
 
 
 def find_dependences(sample: Sample) -> Iterator[Rule]:
@@ -32,7 +33,7 @@ def find_dependences(sample: Sample) -> Iterator[Rule]:
         for effect in effects:
             shares = np.bincount(lower[rows, effect])[lower[telling, effect]] / len(rows)
             if -np.log(shares).sum() > sample.bar:
-                yield _follows(sample, effect, cause)
+                yield sample.together(_FOLLOWS, effect, cause)
 
     distinct = (filled / equal).sum(axis=0)
     graded = sample.measured & (distinct > 5)
@@ -44,9 +45,4 @@ def find_dependences(sample: Sample) -> Iterator[Rule]:
         steps = np.diff(lower[pairs, b])[np.diff(lower[pairs, a]) > 0]
         rises = (np.diff(lower[pairs, b]) >= 0).all() or (steps <= 0).all()
         if rises and math.lgamma(1 + np.count_nonzero(steps)) > sample.bar:
-            yield _follows(sample, *((a, b) if distinct[a] < distinct[b] else (b, a)))
-
-
-def _follows(sample: Sample, effect: int, cause: int) -> Rule:
-    columns, names = sample.about(effect, cause)
-    return Together(columns, names, "{} follows from {}".format(*names), sample.features.matrix)
+            yield sample.together(_FOLLOWS, *((a, b) if distinct[a] < distinct[b] else (b, a)))

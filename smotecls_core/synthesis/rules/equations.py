@@ -1,20 +1,18 @@
-"""Sums and products: linear relations, exact but for rounding, among values or their logarithms."""
+"""Sums and products: linear relations among the values, or among their logarithms."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from smotecls_core.synthesis.rules.linear import best_explained, relations
 from smotecls_core.synthesis.rules.rule import Rule
 from smotecls_core.synthesis.rules.sample import Sample
 from smotecls_core.tables.columns.roles import MEASURED, Role
 
-_LOOSEST = 0.15  # what an equation leaves unexplained, as a share of its smallest term's spread
-_SPARE_ROWS = 8  # beyond those that any numbers would fit
-_GAP_PATTERNS = 6
-_MOST_TERMS = 30
 _FLOAT_ERROR = 5e-6  # six significant digits
+_MOST_TERMS = 30
+_MIXED_COLUMNS, _MIXED_ROWS, _MIXED_TRIES = 40, 300, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +35,7 @@ class Equation(Rule):
 
 
 def find_equations(sample: Sample) -> Iterator[Rule]:
+    mixed: list[Rule] = []
     for product in (False, True):
         roles = (Role.CONTINUOUS, Role.INTEGER) if product else (*MEASURED, Role.BOOLEAN)
         members = np.flatnonzero(sample.having(*roles))
@@ -44,17 +43,47 @@ def find_equations(sample: Sample) -> Iterator[Rule]:
         slack = _half_steps(terms) * sample.measured[members] + _FLOAT_ERROR * np.abs(terms)
         if product:
             terms, slack = _logs(terms), slack / np.where(terms == 0, 1, np.abs(terms))
-        tried = set()
-        for rows, columns in _complete_parts(~np.isnan(terms)):
-            for found in _dependent(terms[:, columns][rows], slack[:, columns][rows]):
-                chosen = columns[found]
-                # A spectrum scaled to a fixed sum would leave nothing to mix.
-                is_whole_row = len(chosen) > max(_MOST_TERMS, 0.9 * len(sample.positions))
-                if tuple(chosen) not in tried and not is_whole_row:
-                    tried.add(tuple(chosen))
-                    about = sample.about(*members[chosen])
-                    if rule := _fitted(about, terms[:, chosen], slack[:, chosen], product):
-                        yield rule
+        for chosen, factors in relations(terms, slack):
+            # A spectrum scaled to a fixed sum would leave nothing to mix.
+            if len(chosen) <= max(_MOST_TERMS, 0.9 * len(sample.positions)):
+                totals = terms[:, chosen] @ factors
+                constant = float(np.nanmean(totals))
+                tolerance = 1.001 * np.nanmax(np.abs(totals - constant)) + 1e-9
+                columns, names = sample.about(*members[chosen])
+                text = _written(names, factors, constant * (abs(constant) > 3 * tolerance), product)
+                yield Equation(columns, names, text, factors, constant, tolerance, product)
+        if 3 <= len(members) <= _MIXED_COLUMNS:
+            mixed.extend(_mixed(sample, members, terms, slack, product))
+    yield from mixed
+
+
+def _mixed(
+    sample: Sample, members: np.ndarray, terms: np.ndarray, slack: np.ndarray, product: bool
+) -> Iterator[Rule]:
+    """A sum with one product in it, or a product with one factor such as 1 - discount."""
+    usable = np.isnan(terms).mean(axis=0) < 0.3
+    rows = np.flatnonzero(~np.isnan(terms[:, usable]).any(axis=1))[:_MIXED_ROWS]
+    values = sample.values[rows][:, members]
+    terms, slack = terms[rows][:, usable], slack[rows][:, usable]
+    if len(rows) < 4 * len(members) or not usable.any():
+        return
+    with np.errstate(all="ignore"):
+        if product:
+            sources = np.tile(np.arange(len(members)), (2, 4))
+            others = np.log(np.hstack([1 - values, 1 + values, 100 - values, 100 + values]))
+        else:
+            sources = np.stack(np.triu_indices(len(members)))
+            others = values[:, sources[0]] * values[:, sources[1]]
+    # A 0/1 column's square, or its logarithm beside 1, is only that column again.
+    graded = sample.measured[members][sources].any(axis=0) & np.isfinite(others).all(axis=0)
+    sources, others = sources[:, graded], others[:, graded]
+    for best in best_explained(terms, others, _MIXED_TRIES) if graded.any() else ():
+        extended = np.column_stack([others[:, best], terms])
+        for chosen, _ in relations(extended, np.column_stack([np.zeros(len(rows)), slack])):
+            if chosen[0] == 0:
+                tied = members[np.union1d(np.flatnonzero(usable)[chosen[1:] - 1], sources[:, best])]
+                if len(tied) > 2:
+                    yield sample.together("A formula ties " + ", ".join(["{}"] * len(tied)), *tied)
 
 
 def _logs(values: np.ndarray) -> np.ndarray:
@@ -70,100 +99,10 @@ def _half_steps(values: np.ndarray) -> np.ndarray:
     return steps
 
 
-def _complete_parts(filled: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Rows and columns without a gap among them, and with rows enough to tell from chance."""
-    left = filled.sum(axis=0) > 2 * _SPARE_ROWS
-    for _ in range(_GAP_PATTERNS):
-        if not left.any():
-            return
-        rows = filled[:, np.argmax(filled.sum(axis=0) * left)]
-        columns = np.argsort(-filled[rows].sum(axis=0), kind="stable")
-        complete = np.logical_and.accumulate(filled[:, columns] & rows[:, None], axis=1)
-        counts = complete.sum(axis=0)
-        enough = np.minimum(counts[0], 4 * np.arange(len(columns)) + 6 * _SPARE_ROWS)
-        width = np.count_nonzero(counts >= enough)
-        columns, rows = np.sort(columns[:width]), complete[:, width - 1]
-        left[columns] = False
-        step = counts[width - 1] // 4
-        for start in range(0, max(1, width - step), step):
-            yield rows, columns[start : start + 2 * step]
-
-
-def _standardised(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The terms with mean 0 and deviation 1, and their deviations. No size overflows."""
-    size = np.abs(terms).max(axis=0).clip(min=1e-300)
-    scaled = terms / size
-    scaled -= scaled.mean(axis=0)
-    spread = scaled.std(axis=0)
-    spread[spread < 1e-14] = np.inf
-    return scaled / spread, spread * size
-
-
-def _dependent(terms: np.ndarray, slack: np.ndarray) -> Iterator[np.ndarray]:
-    """Sets of columns in which the last seems to follow from the others, by the sweep operator."""
-    scaled, spread = _standardised(terms)
-    swept = scaled.T @ scaled / len(terms)
-    with suppress(np.linalg.LinAlgError):
-        if (np.linalg.cholesky(swept).diagonal() > _LOOSEST).all():
-            return
-    noise, basis = np.square(slack / spread).mean(axis=0), np.empty(0, dtype=np.intp)
-    for at in np.flatnonzero(np.isfinite(spread)):
-        left, factors = swept[at, at], swept[basis, at]
-        if left <= min(_LOOSEST**2, noise[at] + factors**2 @ noise[basis]) + 1e-12:
-            needed = factors**2 / -swept[basis, basis] > 4 * max(left, 1e-12)
-            if needed.any():
-                yield np.append(basis[needed], at)
-            continue
-        column = swept[at] / left
-        swept -= np.outer(column, swept[at])
-        swept[at] = swept[:, at] = column
-        swept[at, at] = -1 / left
-        basis = np.append(basis, at)
-
-
-def _fitted(
-    about: tuple[tuple[int, ...], tuple[str, ...]],
-    terms: np.ndarray,
-    slack: np.ndarray,
-    product: bool,
-) -> Equation | None:
-    complete = ~np.isnan(terms).any(axis=1)
-    terms, slack = terms[complete], slack[complete]
-    scaled, spread = _standardised(terms)
-    weights = np.append(-np.linalg.lstsq(scaled[:, :-1], scaled[:, -1])[0], 1)
-    factors, errors = weights / spread, scaled @ weights
-    exact = (np.abs(errors) <= 1.5 * slack @ np.abs(factors) + 1e-9).all()
-    if not exact or errors.std() > _LOOSEST * np.abs(weights).min():
-        return None
-    # Columns that are nearly constant fit any equation in which their few other cells meet.
-    varied = (terms != np.median(terms, axis=0)).sum(axis=0)
-    if varied.max() < len(factors) + _SPARE_ROWS or varied.min() < 3:
-        return None
-    error = 5 * (errors.std() / len(errors) ** 0.5 / np.abs(weights)).max() + 1e-6
-    if not _is_designed(np.abs(factors), error):
-        return None
-    constant, unit = float((terms @ factors).mean()), np.sort(np.abs(factors))[len(factors) // 2]
-    tolerance = 1.001 * np.abs(terms @ factors - constant).max() + 1e-9
-    shown = constant / unit if abs(constant) > 3 * tolerance else 0.0
-    text = _written(about[1], factors / unit, shown, product)
-    return Equation(*about, text, factors, constant, tolerance, product)
-
-
-def _is_designed(sizes: np.ndarray, error: float) -> bool:
-    """Whether all the factors but one, such as a rate, are round, given their relative `error`.
-
-    Projected or simulated features are arbitrary mixes of each other, and would all be one block.
-    """
-    for ratios in sizes / sizes[:, None]:
-        digits = ratios / 10 ** np.floor(np.log10(ratios))
-        odd = ratios[np.abs(digits - digits.round(2)) > error * digits]
-        if not len(odd) or np.ptp(odd) <= 2 * error * odd.max():
-            return True
-    return False
-
-
 def _written(names: tuple[str, ...], factors: np.ndarray, constant: float, product: bool) -> str:
     """As people write it: the result, then what it is made of."""
+    unit = np.sort(np.abs(factors))[len(factors) // 2]
+    factors, constant = factors / unit, constant / unit
     if (factors > 0).sum() > (factors < 0).sum() > 0:
         factors, constant = -factors, -constant
     sides: tuple[list[str], list[str]] = ([], [])

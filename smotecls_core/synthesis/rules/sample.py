@@ -9,6 +9,7 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
+from smotecls_core.synthesis.rules.rule import Together
 from smotecls_core.synthesis.stock import row_keys
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import MEASURED, Role
@@ -85,6 +86,10 @@ class Sample:
             tuple(int(self.positions[at]) for at in members),
             tuple(str(self.columns[at].name) for at in members),
         )
+
+    def together(self, template: str, *members: int) -> Together:
+        columns, names = self.about(*members)
+        return Together(columns, names, template.format(*names), self.features.matrix)
 
     def windows(self) -> Iterator["Sample"]:
         """Itself or, if it is wide, runs of columns that stand side by side or are correlated."""
