@@ -57,6 +57,7 @@ class Excerpt:
     numbers: np.ndarray  # of the table's rows in the folder, rising and counted from 1
     omitted: int  # rows of the largest class
     notes: tuple[str, ...]
+    unlabelled: int = 0  # rows of the folder, none of which is in the table
 
 
 @dataclass(frozen=True, eq=False)
