@@ -23,7 +23,10 @@ def sampled(rows: np.ndarray) -> np.ndarray:
 def spelled(features: Features, at: int, rows: np.ndarray) -> list[str]:
     """Cells as the table has them, cut to a length that fits a sentence."""
     behind = rows if features.source_rows is None else features.source_rows[rows]
-    cells = legible(features.source.iloc[:, at].take(behind)).fillna("").str.strip()
+    given = features.source.iloc[:, at].take(behind)
+    cells = legible(given).fillna("").str.strip()
+    if given.dtype.kind == "f":  # computed floats have no spelling, and their last digits say nothing
+        cells = cells.mask(cells.str.contains(r"\.\d{9}"), given.map("{:.5g}".format))
     return [
         cell[: _LONGEST_CELL - 1] + "…" if len(cell) > _LONGEST_CELL else cell or "empty"
         for cell in cells.str.replace(r"\s+", " ", regex=True)
