@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from smotecls_core.errors import InputError
-from smotecls_core.filtering.groups import GROUP_NAMES
 from smotecls_core.filtering.inspection import Inspection, Pool
 from smotecls_core.filtering.settings import Share
 from smotecls_core.tables.datasets.dataset import Dataset
@@ -96,30 +94,3 @@ def check_parents(dataset: Dataset, selection: Selection) -> None:
                 f"rows, and needs {MIN_PARENTS}. Raise τ1 (keep_easy) or τ2 (keep_hard), or drop "
                 "fewer rows."
             )
-
-
-def inspection_frame(
-    dataset: Dataset, inspection: Inspection | None, selection: Selection, input_rows: int
-) -> pd.DataFrame:
-    """A row per input row. Rows that were not inspected have gaps, and are kept."""
-
-    if inspection is None:
-        gaps = np.full(len(dataset), np.nan)
-        groups, axes, density, scores = np.full(len(dataset), -1), [gaps, gaps], gaps, gaps
-    else:
-        groups, axes = inspection.groups, list(inspection.latent.T.astype(float))
-        density, scores = inspection.density, inspection.noise_score
-    frame = pd.DataFrame(
-        {
-            "group": pd.array(GROUP_NAMES, dtype="str").take(groups, allow_fill=True),
-            **{f"z{axis}": values for axis, values in enumerate(axes, 1)},
-            "density": density,
-            "noise_score": scores,
-        },
-        copy=False,
-    )
-    if len(dataset) < input_rows:
-        frame = frame.set_axis(dataset.positions).reindex(pd.RangeIndex(input_rows))
-    kept = np.ones(input_rows, dtype=bool)
-    kept[dataset.positions] = selection.trusted
-    return frame.assign(kept=kept)

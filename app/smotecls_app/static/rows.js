@@ -6,8 +6,10 @@ import { marked } from "./marked.js";
 import { Layer, sprite } from "./marks.js";
 
 export const REMOVED_COLOUR = "#8A8F98";
+const GREYED_COLOUR = "#A9ADB4";
 const KEPT = 1;
 const DROPPED = 2;
+const REGION_ROWS = 20; // from this many, a selection is shown by greying out the other rows
 const UNMARKED = { selected: [], kept: [], dropped: [] };
 
 export class Rows {
@@ -23,6 +25,7 @@ export class Rows {
     this.left = new Float32Array(this.x.length);
     this.top = new Float32Array(this.x.length);
     this.decisions = new Uint8Array(this.x.length);
+    this.outside = new Uint8Array(this.x.length);
     // A row's look is its group's shape in its shade's colour.
     const shades = scene.shades?.getChild("shade").toArray();
     this.look = Uint8Array.from(this.group, (group, row) => 4 * (shades?.[row] ?? 0) + group);
@@ -61,6 +64,7 @@ export class Rows {
         return sprite(symbol, shade?.colour ?? colour, this.radius(rows, index ? 3.2 : 2.6), opacity);
       }),
     );
+    this.greyed = groups.map(({ symbol, rows }) => sprite(symbol, GREYED_COLOUR, this.radius(rows, 2.6), 0.25));
     const cross = sprite("x-thin-open", REMOVED_COLOUR, Math.max(rare, 2 * this.scale));
     this.cross = this.hidden.has("removed") ? null : cross;
     this.ring = sprite("circle-open", this.textColour, 7 * this.scale, 0.5);
@@ -72,7 +76,8 @@ export class Rows {
   }
 
   spriteOf(row) {
-    return this.isRemoved(row) ? this.cross : this.sprites[this.look[row]];
+    const mark = this.isRemoved(row) ? this.cross : this.sprites[this.look[row]];
+    return mark && this.outside[row] ? this.greyed[this.group[row]] : mark;
   }
 
   stamp(layer, rows, mark) {
@@ -103,15 +108,21 @@ export class Rows {
     for (const row of kept) decisions[row] = KEPT;
     for (const row of dropped) decisions[row] = DROPPED;
 
-    fixed.begin(...this.size);
-    for (let row = this.rare; row < left.length; row++) {
-      const mark = this.spriteOf(row);
+    const region = selected.length >= REGION_ROWS;
+    this.outside.fill(region);
+    for (const row of selected) this.outside[row] = 0;
+
+    const stampCommon = (row) => {
+      const mark = row >= this.rare && this.spriteOf(row);
       if (mark) fixed.stamp(mark, left[row], top[row]);
+    };
+    fixed.begin(...this.size);
+    for (let row = this.rare; row < left.length; row++) stampCommon(row);
+    if (!region) {
+      this.stamp(fixed, selected, sprite("circle", "#E69F00", 9 * this.scale, 0.55));
+      this.stamp(fixed, selected, sprite("circle-open", this.textColour, 10 * this.scale));
     }
-    // Not by colour alone, since any colour may be a shade.
-    const radius = this.radius(selected.length / 4, 9);
-    this.stamp(fixed, selected, sprite("circle", "#E69F00", radius, 0.45));
-    if (selected.length < 100) this.stamp(fixed, selected, sprite("circle-open", this.textColour, radius + 1));
+    selected.forEach(stampCommon);
     if (!this.hidden.has("decided")) {
       const decided = [...kept, ...dropped];
       this.stamp(fixed, decided, sprite("square-open", this.textColour, this.radius(decided.length / 4, 8)));
