@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from smotecls_core.errors import InputError as InputError
     from smotecls_core.evaluation.verdict import verdict as verdict
+    from smotecls_core.partitions.running import resample_folder as resample_folder
     from smotecls_core.pipeline.files import resample_file as resample_file
     from smotecls_core.samplers.generative import CVAE as CVAE
     from smotecls_core.samplers.generative import DDHS as DDHS
@@ -40,6 +41,7 @@ _HOMES = {
     "find_suspects": "samplers.suspects",
     "load_table": "tables.files.loading",
     "resample_file": "pipeline.files",
+    "resample_folder": "partitions.running",
     "recommend": "samplers.scoring",
     "threshold_map": "samplers.scoring",
     "verdict": "evaluation.verdict",

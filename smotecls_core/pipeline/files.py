@@ -44,6 +44,8 @@ def load_recipe(recipe: FileName | Recipe | None, **settings: Any) -> Recipe:
 
 def open_table(path: FileName, recipe: Recipe) -> tuple[Table, Recipe]:
     """The table as the recipe says to read it, and the recipe with a target."""
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder, and this takes one file. Name a file in it.")
     table = read_table(read_bytes(Path(path)), Path(path).name, recipe.reading)
     target = find_column(table, recipe.target) if recipe.target else guess_target(table.cells)
     return table, recipe.replace(target=target)

@@ -25,7 +25,9 @@ def spelled(features: Features, at: int, rows: np.ndarray) -> list[str]:
     behind = rows if features.source_rows is None else features.source_rows[rows]
     given = features.source.iloc[:, at].take(behind)
     cells = legible(given).fillna("").str.strip()
-    if given.dtype.kind == "f":  # computed floats have no spelling, and their last digits say nothing
+    if (
+        given.dtype.kind == "f"
+    ):  # computed floats have no spelling, and their last digits say nothing
         cells = cells.mask(cells.str.contains(r"\.\d{9}"), given.map("{:.5g}".format))
     return [
         cell[: _LONGEST_CELL - 1] + "…" if len(cell) > _LONGEST_CELL else cell or "empty"

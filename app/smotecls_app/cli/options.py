@@ -22,6 +22,13 @@ def option(text: str, *names: str, metavar: str | None = None) -> Any:
 _SHARE = "0 to 1, or auto (the default). Repeat as CLASS=SHARE for single classes."
 
 Source = Annotated[Path, typer.Argument(metavar="IN", help="A table: text, Excel or Parquet.")]
+SourceOrFolder = Annotated[
+    Path,
+    typer.Argument(metavar="IN", help="A table: text, Excel, Parquet, or a folder of Parquet."),
+]
+Scheduler = Annotated[
+    str | None, option("For a folder: work on this Dask cluster, not here.", metavar="ADDRESS")
+]
 Target = Annotated[str | None, option("The class column. Guessed if left out.", metavar="COL")]
 Method = Annotated[
     str | None,
@@ -123,6 +130,12 @@ def load(source: Path, *arguments: Any, **options: Any) -> tuple["Table", "Recip
     from smotecls_core.pipeline.files import open_table
 
     return open_table(source, recipe(*arguments, **options))
+
+
+def is_folder(source: Path, scheduler: str | None) -> bool:
+    if scheduler is not None and source.is_file():
+        raise InputError(f"{source} is one file, and --scheduler is for a folder. Leave it out.")
+    return source.is_dir()
 
 
 def _shares(texts: list[str]) -> str | dict[str, str]:

@@ -1,5 +1,7 @@
 """smotecls resample"""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +12,10 @@ from smotecls_app.cli.terminal import progress_bar, say, show
 
 
 def resample(
-    source: options.Source,
+    source: options.SourceOrFolder,
     output: Annotated[
         Path,
-        option("Where to write: .csv, .tsv, .xlsx or .parquet.", "-o", "--output", metavar="OUT"),
+        option("A .csv, .tsv, .xlsx, .parquet or new folder.", "-o", "--output", metavar="OUT"),
     ],
     target: options.Target = None,
     method: options.Method = None,
@@ -66,24 +68,34 @@ def resample(
     sheet: options.Sheet = None,
     header: options.Header = None,
     encoding: options.Encoding = None,
+    scheduler: options.Scheduler = None,
     recipe_file: options.RecipeFile = None,
     save_recipe: Annotated[Path | None, option("Write the recipe used.", metavar="FILE")] = None,
 ) -> None:
     """Filter the rare classes and fill them up with new rows."""
-    from smotecls_core.pipeline.files import resample_file
+    from smotecls_core.pipeline.files import Summary, resample_file
+    from smotecls_core.pipeline.recipe import DEFAULT_TEST_SHARE
     from smotecls_core.tables.files.disk import check_outputs
 
-    check_outputs([output, removed, test_output], [recipe_file])
+    folder = options.is_folder(source, scheduler)
+    check_outputs([None if folder else output, removed, test_output], [recipe_file])
     recipe = options.recipe(
         recipe_file, roles, keep_easy, keep_hard, image_shape, no_group, link, unlink,
         target=target, method=method, ratio=ratio, seed=seed, oversampler=oversampler, focus=focus,
         keep_filtered=keep_filtered, provenance=provenance, id=id, test_share=test_share,
         group=group, time=time, sheet=sheet, header=header, encoding=encoding,
     )  # fmt: skip
+    write: Callable[..., Summary] = partial(resample_file, test_output=test_output)
+    if folder:
+        from smotecls_core.partitions.running import resample_folder
+
+        if test_output:  # so that it is refused
+            recipe = recipe.replace(test_share=DEFAULT_TEST_SHARE)
+        write = partial(resample_folder, scheduler=scheduler)
     with progress_bar("Reading") as progress:
-        done = resample_file(
+        done = write(
             source, output, recipe, decisions=decisions, removed=removed,
-            test_output=test_output, save_recipe=save_recipe, progress=progress,
+            save_recipe=save_recipe, progress=progress,
         )  # fmt: skip
 
     say(f"Target {done.recipe.target!r}, method {recipe.method}, seed {recipe.seed}.")

@@ -11,7 +11,7 @@ from smotecls_app.cli.terminal import progress_bar, say, show
 
 
 def suspects(
-    source: options.Source,
+    source: options.SourceOrFolder,
     output: Annotated[
         Path,
         option("The sheet to write: .xlsx has a drop-down.", "-o", "--output", metavar="SHEET"),
@@ -31,6 +31,7 @@ def suspects(
     sheet: options.Sheet = None,
     header: options.Header = None,
     encoding: options.Encoding = None,
+    scheduler: options.Scheduler = None,
     recipe_file: options.RecipeFile = None,
 ) -> None:
     """List the rows of every class that look mislabelled, for someone who knows the data."""
@@ -38,6 +39,7 @@ def suspects(
     import pandas as pd
 
     from smotecls_core.pipeline import handover, notes
+    from smotecls_core.pipeline.files import open_table
     from smotecls_core.pipeline.prepared import Prepared
     from smotecls_core.tables.files.disk import check_outputs, write_all
     from smotecls_core.tables.files.writing import output_suffix
@@ -47,11 +49,20 @@ def suspects(
     check_outputs([output], [source, recipe_file])
     handover.check_unanswered(output)
     with progress_bar("Reading") as progress:
-        table, recipe = options.load(
-            source, recipe_file, roles, no_group=no_group, target=target, id=id, seed=seed,
+        recipe = options.recipe(
+            recipe_file, roles, no_group=no_group, target=target, id=id, seed=seed,
             test_share=test_share, group=group, time=time, sheet=sheet, header=header,
             encoding=encoding,
         )  # fmt: skip
+        if options.is_folder(source, scheduler):
+            from smotecls_core.partitions.draft import check_outside
+            from smotecls_core.partitions.running import open_folder_for_review
+
+            check_outside(source, [output])
+            scoring, progress = progress.part(0, 0.8), progress.part(0.8, 1)
+            table, recipe = open_folder_for_review(source, recipe, top, scheduler, scoring)
+        else:
+            table, recipe = open_table(source, recipe)
         prepared = Prepared.of(table, recipe)
         dataset = prepared.dataset
         found = handover.suspects_of(dataset, recipe, progress.part(0.1, 0.9))
@@ -64,7 +75,9 @@ def suspects(
         f"Target {prepared.target!r}, seed {recipe.seed}. Decisions will follow rows by {known_by}."
     )
     listed = np.bincount(dataset.codes[rows], minlength=len(dataset.classes))
-    show(pd.DataFrame({"class": dataset.classes, "rows": dataset.sizes, "listed": listed}))
+    sizes = dataset.sizes.copy()
+    sizes[sizes.argmax()] += table.omitted
+    show(pd.DataFrame({"class": dataset.classes, "rows": sizes, "listed": listed}))
     about = notes.reading_notes(prepared) + notes.split_notes(prepared)
     for note in about + prepared.fit_notes(recipe):
         say(note)
