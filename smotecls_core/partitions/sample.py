@@ -62,14 +62,14 @@ class Sample:
         notes, size = list(self.folder.notes), census.sizes[largest]
         if omitted:
             notes.append(
-                f"Learned from every row of the smaller classes, and from {size - omitted:,} of "
+                f"The sample has every row of the smaller classes, and {size - omitted:,} of "
                 f"the {size:,} rows of {shown(census.names[largest])}."
             )
         if census.unlabelled:
             notes.append(f"Rows without a label, passed through unchanged: {census.unlabelled:,}.")
         files = [(part.start, part.stamp[0]) for part in self.folder.partitions]
         digest = hashlib.sha256(repr(files).encode() + self.positions.tobytes()).hexdigest()
-        excerpt = Excerpt(self.target, self.positions + 1, omitted, tuple(notes))
+        excerpt = Excerpt(self.target, self.positions + 1, omitted, tuple(notes), census.unlabelled)
         return Table(cells, self.folder.path.name, digest, file_format, excerpt)
 
     def adding(self, positions: np.ndarray, workers: Workers, progress: Progress) -> "Sample":
