@@ -132,8 +132,11 @@ def _on_fold(
 def score_table(
     dataset: Dataset, splits: Sequence[Split], by_fold: Sequence[list[Trial]], rare: Sequence[int]
 ) -> pd.DataFrame:
-    """A row per method, classifier and fold. Every fold has its trials in the same order."""
-    sizes = [(len(a), len(b), np.isin(dataset.codes[b], rare).sum()) for a, b in splits]
+    """A row per method, classifier and fold. Every fold has its trials in the same order.
+
+    The count of rare test rows is that of the rarest class.
+    """
+    sizes = [(len(a), len(b), (dataset.codes[b] == rare[0]).sum()) for a, b in splits]
     records: list[tuple[Any, ...]] = [
         (t.method, t.classifier, fold + 1, *map(t.scores.get, _NUMBERS), t.error, *sizes[fold])
         for alike in zip(*by_fold, strict=True)

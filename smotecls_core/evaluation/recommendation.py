@@ -109,7 +109,9 @@ def choose_plan(
         why = reasons.iloc[0] if len(reasons) else "This classifier gives no probabilities."
         raise InputError(f"Nothing can be recommended. {why}")
     if len(choosers) < 2:
-        raise InputError("To check its choice, this needs more folds with test rows of their own.")
+        raise InputError(
+            "These folds cannot check a choice. Use at least 3, whose test rows do not overlap."
+        )
     changes = values.sub(values[NONE], axis=0)
     picks = picked_elsewhere(changes, partial(_best, aim), choosers)
     gain = Estimate.of(at_picks(changes, picks), scores)

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
-from sklearn.utils import check_random_state
 
 from smotecls_core.errors import InputError
 from smotecls_core.evaluation.classifiers import Judge, default_classifier, installed_classifiers
@@ -166,8 +165,7 @@ class _Task:
         related = None if ties.related is None else ties.related[labels.codes >= 0]
         dataset = replace(Dataset.of(container.features, labels), related=related)
 
-        source = check_random_state(None) if random_state is None else random_state
-        settings = Settings.of(seed=seed_from(source))
+        settings = Settings.of(seed=seed_from(random_state))
         if isinstance(sampler, TableSampler):
             own = settings_of(sampler).for_labels(labels)
             settings = own.replace(seed=settings.seed, ratio=_ratio(sampler))
