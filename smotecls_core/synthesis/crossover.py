@@ -7,7 +7,7 @@ from smotecls_core.synthesis.blending import cross
 from smotecls_core.synthesis.children import Children, Originals
 from smotecls_core.synthesis.mixing import Mixing
 from smotecls_core.synthesis.parents import neighbours_of
-from smotecls_core.synthesis.screening import P, even_share, screen, watched
+from smotecls_core.synthesis.screening import SIBLINGS, even_share, screen, watched
 from smotecls_core.tables.datasets.dataset import Dataset
 
 _POOL_ROWS = 500  # partners are sought within random pools of the class, at linear cost
@@ -27,9 +27,7 @@ def crossover(
     links, real = originals.links, dataset.features.matrix[parents]
     rows = dataset.matrix[parents]
     if inspection:
-        rows *= (inspection.importance[dataset.encoder.positions] ** (0.5 * P["imp"])).astype(
-            np.float32
-        )
+        rows *= np.sqrt(inspection.importance[dataset.encoder.positions], dtype=np.float32)
     partners = _partners(rows, mixing.k_neighbors, rng)
     turns = rng.permutation(len(parents))
 
@@ -40,30 +38,22 @@ def crossover(
     if not inspection:
         return children_of(np.resize(turns, count)), partners
     screened = min(count, _MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS // real.shape[1])
-    candidates = children_of(np.resize(turns, screened).repeat(P["K"]))
+    candidates = children_of(np.resize(turns, screened).repeat(SIBLINGS))
     # The highest scores are a draw without replacement, in proportion to a power of the odds.
-    scores = mixing.focus * P["power"] * inspection.log_odds(candidates.values)
-    scores = scores + P["noise"] * rng.gumbel(size=len(scores))
+    scores = rng.gumbel(size=len(candidates))
+    if mixing.focus:
+        scores += mixing.focus / 2 * inspection.log_odds(candidates.values)
     if originals.leave_room(parents, rng):
         scores -= 1e3 * originals.include(candidates.values)
-    segments, even = (
-        watched(dataset.features, real, inspection.importance),
-        even_share(mixing.focus),
-    )
-    chosen = screen(
-        scores.reshape(screened, -1),
-        round(even * screened),
-        segments,
-        segments(candidates.values),
-        segments.shares(segments(real)),
-        P["floor"] ** (mixing.focus / 4),
-    )
+    segments = watched(dataset.features, real, inspection.importance, len(candidates))
+    found, shares = segments(candidates.values), segments.shares(segments(real))
+    chosen = screen(scores.reshape(screened, -1), mixing.focus, segments, found, shares)
     kept = candidates.take(rng.permutation(chosen))
     if screened == count:
         return kept, partners
     # Beyond that many, the parents of the kept children have more, which go unscreened.
     nearer = parents.searchsorted(np.where(kept.weight > 0.5, kept.parent_b, kept.parent_a))
-    evenly = round(even * count)
+    evenly = round(even_share(mixing.focus) * count)
     first = np.append(np.resize(turns, evenly), np.resize(nearer, count - evenly))
     children = children_of(rng.permutation(first))
     children.put(np.arange(screened), kept)
@@ -71,14 +61,13 @@ def crossover(
 
 
 def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """For each row, others near it, listed as often as they should be drawn."""
     pools = np.array_split(
         rng.permutation(len(rows)), max(1, len(rows) // max(_POOL_ROWS, count + 1))
     )
     partners = np.empty((len(rows), min(count, max(1, len(rows) - 1))), dtype=np.intp)
     for pool in pools:
         partners[pool] = pool[neighbours_of(rows[pool], count)]
-    if not P["hub"]:
-        return partners
     # A row that is many others' neighbour would otherwise pull the new rows toward itself.
     totals = (1 / np.bincount(partners.ravel())[partners]).cumsum(axis=1)
     starts = np.arange(len(rows))[:, None]

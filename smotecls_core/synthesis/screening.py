@@ -4,46 +4,53 @@ import numpy as np
 
 from smotecls_core.synthesis.segments import Segments
 from smotecls_core.tables.columns.features import Features
+from smotecls_core.tables.columns.roles import Role
 
-P = dict(K=4, floor=0.6, even=4, power=0.5, noise=1, parts=10, imp=1, rounds=12, hub=1, best=1)  # noqa: C408
-_WATCHED_COLUMNS = 40
+SIBLINGS = 4  # candidates for each new row; ten did no better
+_HALFWAY_FOCUS = 4
+_HALFWAY_FLOOR = 0.55  # half, and a margin for segments that are cut elsewhere
+_SEGMENT_PARTS, _SMALLEST_SEGMENT = 10, 0.04
+_WATCHED_COLUMNS, _WATCHED_CELLS = 40, 500_000
 _GAP_TOLERANCE = 0.03  # as a share of the gap rate
+_ROUNDS, _NEAR_ENOUGH = 12, 0.04
 
 
 def even_share(focus: float) -> float:
-    """The share of new rows that all parents get alike: all at focus 0, and half at 4."""
-    return 2 ** (-focus / P["even"])
+    """The share of new rows that all parents get alike."""
+    return 0.5 ** (focus / _HALFWAY_FOCUS)
 
 
-def watched(features: Features, real: np.ndarray, importance: np.ndarray) -> Segments:
-    """Screening can only shift what its model uses, and what goes with that."""
-    ranked = np.argsort(-importance, kind="stable")[: np.count_nonzero(importance + 1)]
+def watched(features: Features, real: np.ndarray, importance: np.ndarray, rows: int) -> Segments:
+    """The class's segments in as many columns as is cheap, the important ones first."""
+    ranked = np.argsort(-importance, kind="stable")
+    ranked = ranked[~np.isin(ranked, features.schema.positions(Role.CARRIED))]
     with_gaps = ranked[np.isnan(real).any(axis=0)[ranked]]
-    columns = np.union1d(ranked[:_WATCHED_COLUMNS], with_gaps[:_WATCHED_COLUMNS])
-    return Segments.of(features, real, columns, P["parts"])
+    most = max(_WATCHED_COLUMNS, _WATCHED_CELLS // rows)
+    return Segments.of(features, real, np.union1d(ranked[:most], with_gaps[:most]), _SEGMENT_PARTS)
 
 
 def screen(
     scores: np.ndarray,
-    even: int,
+    focus: float,
     segments: Segments,
     found: np.ndarray,
     real: np.ndarray,
-    floor: float,
 ) -> np.ndarray:
     """The flat positions of one candidate per row of `scores`, whose rows are sets of siblings.
 
-    The first `even` sets each give their best, and the best of all others make up the number.
+    `found` has each candidate's segments, and `real` each segment's share of the real rows.
+    The even share of the sets each give their best, and the best of all others make up the rest.
     A segment that falls short of its floor, or gaps off their rate, get a bonus until they do not.
     """
     count, siblings = scores.shape
-    low, high = floor * real * (real >= 0.04), np.ones(len(real))
+    even, floor = round(even_share(focus) * count), _HALFWAY_FLOOR ** (focus / _HALFWAY_FOCUS)
+    low, high = floor * real * (real >= _SMALLEST_SEGMENT), np.ones(len(real))
     gaps = segments.gaps
     margin = _GAP_TOLERANCE * np.minimum(real[gaps], 1 - real[gaps]) + 1 / count
     low[gaps], high[gaps] = real[gaps] - margin, real[gaps] + margin
     bonus, step, last = np.zeros(len(real)), np.full(len(real), 2.0), np.zeros(len(real))
     best, least_miss = np.empty(0, dtype=np.intp), np.inf
-    for _ in range(P["rounds"]):
+    for _ in range(_ROUNDS):
         total = scores.ravel().copy()
         for place in np.flatnonzero(np.add.reduceat(np.abs(bonus), segments.starts[:-1])):
             total += bonus[found[:, place]]
@@ -53,7 +60,7 @@ def screen(
         short = np.log((shares.clip(low, high) + 1 / count) / (shares + 1 / count))
         if (miss := np.abs(short).max(initial=0)) < least_miss:
             best, least_miss = chosen, miss
-        if miss < 0.04:
+        if miss < _NEAR_ENOUGH:
             break
         step *= np.where(short * last < 0, 0.4, np.where(short * last > 0, 1.4, 1))
         bonus += step * short
