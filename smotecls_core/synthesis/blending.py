@@ -21,7 +21,7 @@ def cross(links: Links, pairs: np.ndarray, rng: np.random.Generator) -> Children
     values = links.mend(donors, np.where(is_nearer, second, first))
     taken = (donors != first[:, None])[:, selector(links.learned)]
     weight = np.count_nonzero(taken, axis=1) / taken.shape[1]
-    return Children(donors, values, *pairs, weight)
+    return Children(donors, values, pairs[0], pairs[1], weight)
 
 
 def interpolate(
@@ -39,7 +39,9 @@ def interpolate(
         for chunk in row_chunks(*values.shape):
             share = weight[chunk, None]
             values[chunk] = real[first[chunk]] * (1 - share) + real[second[chunk]] * share
-        return Children(np.empty((len(weight), 0), dtype=np.int32), values, *pairs, weight)
+        return Children(
+            np.empty((len(weight), 0), dtype=np.int32), values, pairs[0], pairs[1], weight
+        )
     draws = rng.random((len(first), links.blocks.max() + 2), dtype=np.float32)
     draws[:, -1] = 0.5  # carried cells are the nearer parent's
     donors = np.where((draws < weight[:, None])[:, links.blocks], second[:, None], first[:, None])
@@ -47,4 +49,4 @@ def interpolate(
         if links.alone[at]:
             wanted = real[first, at] * (1 - weight) + real[second, at] * weight
             donors[:, at] = stock.nearest(at, wanted, donors[:, at])
-    return Children(donors, links.mend(donors, nearer), *pairs, weight)
+    return Children(donors, links.mend(donors, nearer), pairs[0], pairs[1], weight)

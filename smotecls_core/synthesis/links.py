@@ -99,7 +99,7 @@ class Links:
         """
         real = self.features.matrix
         values = take_cells(real, donors)
-        for chunk in row_chunks(*donors.shape, cells=_CELLS_AT_ONCE):
+        for chunk in row_chunks(len(donors), len(self.blocks), _CELLS_AT_ONCE):
             rows = np.arange(*chunk.indices(len(donors)))
             while len(rows) and self._checked:
                 part = np.asfortranarray(values[rows])

@@ -39,7 +39,7 @@ def synthesise(
     def mate(pairs: np.ndarray) -> Children:
         if mixing.oversampler == "crossover":
             return cross(links, pairs, rng)
-        return interpolate(links, stock, pairs, rng.random(pairs.shape[1]), rng)
+        return interpolate(links, stock, pairs, rng.random(len(pairs[0])), rng)
 
     def remate(
         first: np.ndarray, parents: np.ndarray, partners: np.ndarray, rows: np.ndarray, tries: int

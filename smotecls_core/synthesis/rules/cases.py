@@ -65,7 +65,7 @@ def find_cases(sample: Sample) -> Iterator[Rule]:
     cases = [Cases.of(*column) for column in columns]
     codes = np.array([case(values) for case, values in zip(cases, sample.values.T, strict=True)])
     yield from _combinations(sample, cases, codes)
-    for at in np.flatnonzero(~sample.measured):
+    for at in np.flatnonzero(~sample.measured).tolist():
         yield from _ranges(sample, at, cases[at], codes[at])
 
 
@@ -88,7 +88,7 @@ def _combinations(sample: Sample, cases: list[Cases], codes: np.ndarray) -> Iter
     for a, b in np.argwhere(np.triu(tied | tied.T, 1)):
         columns, names = sample.about(a, b)
         table = seen[starts[a] : ends[a], starts[b] : ends[b]].copy()
-        text = _described(names, (cases[a], cases[b]), table, sample.measured[[a, b]].all())
+        text = _described(names, (cases[a], cases[b]), table, all(sample.measured[[a, b]]))
         yield Combinations(columns, names, text, (cases[a], cases[b]), table)
 
 
@@ -139,6 +139,6 @@ def _is_limit(ranks: np.ndarray, own: np.ndarray, bar: float) -> bool:
         np.count_nonzero(ordered <= end) / (np.count_nonzero(ranks <= end) - outside)
         for end in (ordered[_EDGE_ROWS - 1], ordered[-1])
     )
-    fewer, more = sorted((len(ordered), outside))
+    fewer, more = sorted((len(ordered), int(outside)))
     evidence = -fewer * np.log1p(-more / len(ranks)) if fewer else 0
     return bool(evidence > bar * (2 if at_edge >= _SHARPNESS * overall else 10))

@@ -28,7 +28,8 @@ def _search(sample: Sample) -> tuple[Rule, ...]:
     for window in sample.windows():
         for found, finder in zip(by_finder, _FINDERS, strict=True):
             found.extend(finder(window))
-    rules = {}
+    rules: dict[object, Rule] = {}
+    # One set of columns needs one binding rule, or one of each other kind.
     for rule in (rule for found in by_finder for rule in found):
         rules.setdefault((frozenset(rule.columns), rule.binds or type(rule)), rule)
     return tuple(rules.values())
