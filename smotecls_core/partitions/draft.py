@@ -1,5 +1,6 @@
 """An output folder: written out of sight, and moved into place when it is whole."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
@@ -22,6 +23,8 @@ def check_output_folder(output: Path, source: Path, files: Iterable[Path | None]
     with writing(output):
         if output.exists() and (not output.is_dir() or any(output.iterdir())):
             raise InputError(f"{output} exists. Remove it, or choose another name.")
+    if os.path.ismount(output.resolve()):
+        raise InputError(f"{output} is a disk's top folder. Name a new folder inside it.")
     if not output.parent.is_dir():
         raise InputError(f"The folder {output.parent} does not exist. Create it first.")
     others = [path for path in files if path]
@@ -71,24 +74,21 @@ class Draft:
 
     def write(
         self, path: Path, batches: Iterable[pa.Table], schema: pa.Schema, compression: str
-    ) -> int:
-        """Returns the number of rows."""
+    ) -> None:
         if not self.scratch.is_dir():
             raise InputError(
                 f"A worker cannot see {self.output.parent}. A cluster's workers must be able to "
                 "write there, under the same path."
             )
-        part, rows = self.scratch / secrets.token_hex(8), 0
+        part = self.scratch / secrets.token_hex(8)
         with writing(self.output):
             with pq.ParquetWriter(part, schema, compression=compression) as out:
                 for batch in batches:
-                    out.write_table(batch.select(schema.names))
-                    rows += len(batch)
+                    out.write_table(batch.select(schema.names).cast(schema))
             part.replace(path)
-        return rows
 
-    def publish(self, rows: int) -> None:
-        """Only if the files, as this machine sees them, hold that many rows."""
+    def check(self, rows: int) -> None:
+        """The files, as this machine sees them, must hold that many rows."""
         with writing(self.output):
             files = (path for path in self._folder.rglob("*.parquet") if path.is_file())
             written = sum(pq.read_metadata(path).num_rows for path in files)
@@ -97,6 +97,9 @@ class Draft:
                     f"Only {written:,} of {rows:,} rows reached {self.output.parent}, so nothing "
                     "was kept. Check that all workers share that disk."
                 )
+
+    def publish(self) -> None:
+        with writing(self.output):
             if self.output.exists():
                 self.output.rmdir()
             self._folder.rename(self.output)

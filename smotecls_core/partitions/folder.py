@@ -25,7 +25,7 @@ _LOGS = {"Delta Lake": "_delta_log", "Hudi": ".hoodie", "Iceberg": "metadata/*.m
 class Folder:
     path: Path
     partitions: tuple[Partition, ...]  # in the order of their paths
-    schema: pa.Schema  # what the files hold, and then the keys that only paths give
+    schema: pa.Schema  # to work with: the files' columns, and then keys that only paths give
     stored: pa.Schema  # what the files hold
     keys: tuple[str, ...]  # columns by which subfolders are named, as in year=2024
     subfolders: dict[tuple[str, str | None], str]  # the name for each key and value
@@ -43,7 +43,7 @@ class Folder:
         keys = _common_keys(named)
         subfolders = {pair: name for pairs in named.values() for pair, name in pairs.items()}
         stored, patchy = _unified({file: footer.schema for file, footer in footers.items()})
-        schema = stored
+        schema = pa.schema(map(_without_views, stored), stored.metadata)
         for key in keys:
             if key not in stored.names:
                 schema = schema.append(_key_field(key, [v for k, v in subfolders if k == key]))
@@ -160,6 +160,12 @@ def _common_keys(named: dict[Path, dict[tuple[str, str | None], str]]) -> tuple[
             f"The subfolders of {one} and {other} name different columns. Move one of them out."
         )
     return next(iter(examples))
+
+
+def _without_views(field: pa.Field) -> pa.Field:
+    """Arrow cannot pick rows from views. The files get them back when they are written."""
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    return next((field.with_type(to) for view, to in plain.items() if field.type == view), field)
 
 
 def _key_field(key: str, values: list[str | None]) -> pa.Field:

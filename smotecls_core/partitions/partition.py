@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from smotecls_core.errors import InputError
+from smotecls_core.tables.text import shown
 
 _BATCH_CELLS = 2_500_000
 _BUFFER_BYTES = 1 << 18  # a column's; without one, Arrow holds a whole row group
@@ -34,10 +36,27 @@ class Partition:
             if stamp_of(self.path) != self.stamp:
                 raise InputError(f"{self.path} changed during the run. Run again.")
             names = [name for name in file.schema_arrow.names if name in schema.names]
+            self._check_int96(file, names)
             for batch in file.iter_batches(size, list(self.groups), names, use_threads=False):
                 columns = [self._column(batch, field) for field in schema]
                 yield start, pa.table(columns, schema=schema)
                 start += len(batch)
+
+    def _check_int96(self, file: pq.ParquetFile, names: list[str]) -> None:
+        """Such times are read in microseconds, as nanoseconds reach only from 1677 to 2262."""
+        old = [c.path for c in file.schema if c.physical_type == "INT96" and c.path in names]
+        if not old:
+            return
+        with pq.ParquetFile(self.path) as finer:
+            for name in old:
+                for group in self.groups:
+                    coarse, fine = (one.read_row_group(group, [name])[0] for one in (file, finer))
+                    # Outside those years both wrap around alike.
+                    if pc.multiply(coarse.cast(pa.int64()), 1000) != fine.cast(pa.int64()):
+                        raise InputError(
+                            f"Column {shown(name)} of {self.path} has nanoseconds in the INT96 "
+                            "form, which would be lost. Export it with ordinary timestamps."
+                        )
 
     def _column(self, batch: pa.RecordBatch, field: pa.Field) -> pa.Array:
         if batch.schema.get_field_index(field.name) >= 0:

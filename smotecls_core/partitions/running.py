@@ -93,6 +93,7 @@ def resample_folder(
 
         run = Run.train(prepared, recipe, progress.part(0.25, 0.4))
         result, counts = _write(run, sample, draft, workers, progress.part(0.4, 1))
+        draft.check(int(counts["after"].sum()) + sample.census.unlabelled)
         saved, notes = run.saved_recipe(), [*run.notes(), *notes]
         if (described := len(result.resampling.new)) < counts["new"].sum():
             notes.append(f"What follows on new rows was measured on {described:,} of them.")
@@ -103,7 +104,7 @@ def resample_folder(
         if save_recipe:
             writers[save_recipe] = lambda out: out.write(saved.to_json().encode())
         write_all(writers)
-        draft.publish(int(counts["after"].sum()) + sample.census.unlabelled)
+        draft.publish()
     return Summary(saved, counts, notes, [output, *writers], prepared)
 
 

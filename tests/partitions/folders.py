@@ -32,7 +32,7 @@ def write_folder(table, folder, files=4, **options):
     table = table if isinstance(table, pa.Table) else pa.Table.from_pandas(table, None, False)
     folder.mkdir(parents=True, exist_ok=True)
     for at, rows in enumerate(np.array_split(np.arange(len(table)), files)):
-        pq.write_table(table.take(rows), folder / f"part.{at}.parquet", **options)
+        pq.write_table(table.slice(rows[0], len(rows)), folder / f"part.{at}.parquet", **options)
     return folder
 
 

@@ -72,6 +72,7 @@ def test_types_that_pandas_would_change_pass_through(tmp_path):
         "price": pa.array([decimal.Decimal(n % 50) / 4 for n in range(len(rows))]),
         "day": pa.array([datetime.date(1500 + n % 900, 1, 1) for n in range(len(rows))]),
         "seen": pa.array(rows * 10**9 + 1, pa.timestamp("ns", "Asia/Tokyo")),
+        "note": pa.array([f"note {n % 3}" for n in rows], pa.string_view()),
         "tags": pa.array([[n, None] for n in range(len(rows))]),
         " odd  name": pa.array(np.where(rows % 5, np.nan, 1.5), mask=rows % 7 == 0),
     }.items():
@@ -83,6 +84,18 @@ def test_types_that_pandas_would_change_pass_through(tmp_path):
     assert repr(after[: len(before)].to_pydict()) == repr(before.to_pydict())
     first = pq.read_metadata(tmp_path / "out/part-00000.parquet")
     assert first.row_group(0).column(0).compression == "ZSTD"
+
+
+def test_old_timestamps_keep_far_years_and_never_lose_digits(tmp_path):
+    def folder(name, times):
+        table = TABLE.assign(seen=np.resize(times, len(TABLE)))
+        return write_folder(table, tmp_path / name, use_deprecated_int96_timestamps=True)
+
+    far = np.array(["2024-05-01T10:00:00.000001", "9999-12-31", "NaT"], "datetime64[us]")
+    resample_folder(folder("far", far), tmp_path / "out", target="label", ratio=0)
+    assert set(pd.read_parquet(tmp_path / "out").seen.dropna()) == set(map(pd.Timestamp, far[:2]))
+    with pytest.raises(InputError, match="nanoseconds"):
+        resample_folder(folder("fine", np.array([1, 2], "datetime64[ns]")), tmp_path / "out2")
 
 
 def test_files_whose_columns_differ_get_one_schema(tmp_path):
@@ -221,6 +234,16 @@ def test_too_many_rare_rows_are_refused_before_they_are_gathered(source, tmp_pat
     monkeypatch.setattr(sample, "MAX_ROWS", 5000)
     with pytest.raises(InputError, match="the limit is 5,000"):
         resample_folder(source, tmp_path / "out", target="year")
+
+
+def test_a_folder_that_lacks_a_file_is_not_published(source, tmp_path):
+    def listen(done, step):
+        if step == "Writing" and done == 1:
+            next(tmp_path.glob(".*/**/part-00001.parquet")).unlink()
+
+    with pytest.raises(InputError, match=r"Only .* rows reached"):
+        resample_folder(source, tmp_path / "out", ratio=0, progress=Progress(listen))
+    assert list(tmp_path.iterdir()) == [source]
 
 
 @pytest.mark.parametrize("mishap", [Cancelled, InputError])
