@@ -1,4 +1,4 @@
-"""The commands on a folder of Parquet files, at two sizes. The larger needs 12 GB of disk.
+"""The commands on a folder of Parquet files, at two sizes. The larger needs 4 GB of disk.
 
 python -m benchmarks.speed.folder [ROWS]
 """

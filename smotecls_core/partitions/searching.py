@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ from smotecls_core.tables.columns.features import Features, read_like
 from smotecls_core.tables.files.parquet import from_arrow
 from smotecls_core.tables.table import Table
 
-Sheet = Table | pd.DataFrame
+Sheet: TypeAlias = Table | pd.DataFrame
 Scored = tuple[np.ndarray, np.ndarray]  # positions and their log odds
 
 _SHORTLISTED_PER_LISTED = 4  # one booster's order is only roughly that of the doubts
