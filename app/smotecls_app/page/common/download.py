@@ -38,8 +38,13 @@ def download(
     Its `InputError` is shown under the button, which is as wide as its container.
     """
     visit = state.visit
-    data = {"work": visit.key, "label": label, "name": name}
-    data |= {"primary": primary, "disabled": disabled}
+    data = {
+        "work": visit.key,
+        "label": label,
+        "name": name,
+        "primary": primary,
+        "disabled": disabled,
+    }
     ticket = mount("download", data, f"download-{key}", on_ticket_change=lambda: None).get("ticket")
     if not ticket or not state.is_new(ticket):
         return

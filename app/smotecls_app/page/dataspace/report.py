@@ -1,5 +1,8 @@
 """How the new rows differ from the real ones."""
 
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
 from smotecls_app.page.common.widgets import show_text
@@ -19,7 +22,7 @@ def show_report(report: Report) -> None:
     means = {"real": number("Real mean", format="%.4g"), "new": number("New mean", format="%.4g")}
     shares = {name: number(name.title(), format="percent") for name in ("real", "new", "kept")}
     shift = number("Shift", format="%+.2f", help="In the real rows' standard deviations.")
-    tables = [
+    tables: list[tuple[pd.DataFrame, dict[str, Any]]] = [
         (report.shifts, {"column": "Column that shifted", **means, "shift": shift}),
         (report.segments, {"segment": "Segment", **shares}),
         (report.rules, {"rule": "Rule between columns", **shares}),

@@ -99,7 +99,7 @@ def _show_scatter(view: View, sample: Sample, columns: list[str]) -> None:
         axes, titles = [Axis(values) for values in points.T], [f"{chosen} 1", f"{chosen} 2"]
         if chosen == _LATENT:
             notes.append("This view has no synthetic rows: they are made in the table's columns.")
-    show_chart(_scatter(view, sample, *axes), "data-space", *titles, height=_HEIGHT)
+    show_chart(_scatter(view, sample, *axes), "data-space", titles[0], titles[1], height=_HEIGHT)
     show_text(" ".join(notes))
 
 
