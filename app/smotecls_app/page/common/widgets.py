@@ -67,9 +67,16 @@ def bound(
 ) -> None:
     """A widget that shows `value` and hands changes to `apply`, with no state of its own."""
     key = f"{label} {state.widgets}"
+
+    def changed() -> None:
+        nonlocal value
+        # Streamlit also calls back, with the same value, after the widget has left the page.
+        if (new := st.session_state[key]) != value:
+            value = new
+            apply(new)
+
     st.session_state[key] = value
-    changed = guarded(state, lambda: apply(st.session_state[key]), place=label)
-    widget(label, key=key, on_change=changed, **options)
+    widget(label, key=key, on_change=guarded(state, changed, place=label), **options)
     show_complaint(state, label)
 
 
@@ -113,7 +120,8 @@ def uploader(
     serial = st.session_state.get(f"{key} serial", 0)
 
     def arrived() -> None:
-        if upload := st.session_state[f"{key} {serial}"]:
+        is_current = st.session_state.get(f"{key} serial", 0) == serial
+        if is_current and (upload := st.session_state[f"{key} {serial}"]):
             st.session_state[f"{key} serial"] = serial + 1
             guarded(state, receive, take_upload(upload), upload.name, place=key)()
 
