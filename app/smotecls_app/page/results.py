@@ -29,6 +29,8 @@ def show_results(state: State, trained: Trained) -> None:
         return
 
     parts = {"Data space": show_data_space, "Compare": show_compare, "Export": show_export}
+    if trained.prepared.table.omitted:  # scores and ratios on a sample do not hold for its folder
+        del parts["Compare"]
     with st.container(key="results"):
         if state.recipe.filters:
             show_tune(view)

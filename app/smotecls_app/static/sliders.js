@@ -165,7 +165,7 @@ function refreshCounts(own, target, othersNew) {
   const part = `Of these, “${data.label}” has ${count(kept)} kept, ${count(removed)} removed and ${count(added)} synthetic. `;
   const whose = data.several ? (data.thresholds.length ? part : "") : `The rare class is “${data.label}”. `;
   const total = data.rest.rows + othersNew + kept + added;
-  panel.total.textContent = refused ? "" : `${whose}The download has ${count(total)} rows.`;
+  panel.total.textContent = refused ? "" : `${whose}The ${data.product} has ${count(total)} rows.`;
   if (panel.refusal.textContent !== data.refused) {
     panel.refusal.textContent = data.refused;
     if (data.refused) panel.refusal.scrollIntoView({ block: "nearest" });

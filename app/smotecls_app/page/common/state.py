@@ -37,6 +37,7 @@ class Source:
     data: bytes
     name: str
     true_noise: np.ndarray | None = None  # known only for the simulation
+    table: Table | None = None  # a folder's sample, in place of the data
 
 
 @dataclass(eq=False)

@@ -30,10 +30,20 @@ def show_downloads(view: View, refused: bool) -> None:
 
 
 def show_augmented(view: View, label: str, key: str, refused: bool) -> None:
+    if view.trained.prepared.table.excerpt:  # the command writes the folder
+        show_recipe(view, "Save recipe for the full run", key, primary=True, disabled=refused)
+        return
     download(
         view.state, label, file_name(view.state, "augmented", view.suffix),
         lambda out: view.output().write(view.suffix, out, view.recipe.provenance),
         key=key, primary=True, disabled=refused,
+    )  # fmt: skip
+
+
+def show_recipe(view: View, label: str, key: str, **options: bool) -> None:
+    download(
+        view.state, label, file_name(view.state, "recipe", ".json"),
+        lambda out: out.write(view.run.saved_recipe().to_json().encode()), key=key, **options,
     )  # fmt: skip
 
 
@@ -45,7 +55,7 @@ def refusal(view: View) -> str:
     except InputError as error:
         return _too_few_parents(view) or str(error)
     try:
-        if view.suffix == ".xlsx":
+        if view.suffix == ".xlsx" and not table.excerpt:
             rows = int(run.selection.kept.sum()) + passed_through(view) + added
             check_fits_excel(rows, table.cells.shape[1] + 4 * view.recipe.provenance)
     except InputError as error:
@@ -54,8 +64,10 @@ def refusal(view: View) -> str:
 
 
 def passed_through(view: View) -> int:
-    """The output's rows that have no label."""
+    """The output's rows that have no label, or lie outside a folder's sample."""
     prepared = view.trained.prepared
+    if excerpt := prepared.table.excerpt:
+        return excerpt.omitted + excerpt.unlabelled
     elsewhere = prepared.test_positions, prepared.barred_positions, prepared.dropped_positions
     return len(prepared.table.cells) - len(view.dataset) - sum(map(len, elsewhere))
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from smotecls_app.page.common.download import download, file_name
+from smotecls_app.page.common.download import file_name
 from smotecls_app.page.common.view import View
 from smotecls_app.page.common.widgets import bound, setting, show_error, show_text
 from smotecls_app.page.dataspace.report import NOT_ANONYMOUS
-from smotecls_app.page.export.downloads import refusal, show_augmented
+from smotecls_app.page.export.downloads import refusal, show_augmented, show_recipe
 from smotecls_app.page.export.snippets import command_line, portable, python_code
 
 _FORMATS = {
@@ -32,6 +32,7 @@ def _show_options(view: View) -> None:
     bound(
         state, st.selectbox, "File format", view.suffix, lambda suffix: state.change(format=suffix),
         options=list(_FORMATS), format_func=_FORMATS.get,
+        disabled=bool(view.trained.prepared.table.excerpt),
     )  # fmt: skip
     if recipe.filters:
         setting(
@@ -59,14 +60,15 @@ def _show_replay(view: View) -> None:
     state, source = view.state, view.trained.prepared.table.name
     recipe, output = file_name(state, "recipe", ".json"), file_name(state, "augmented", view.suffix)
     test = file_name(state, "test", view.suffix) if view.recipe.test_share else None
-    with st.container(width=160):
-        download(
-            state, "Save recipe", recipe,
-            lambda out: out.write(view.run.saved_recipe().to_json().encode()), key="recipe",
-        )  # fmt: skip
-    st.caption("With the recipe, this command writes the same bytes as the download:")
+    if folder := bool(view.trained.prepared.table.excerpt):
+        output = file_name(state, "augmented", "")
+        st.caption("With the recipe beside the folder, this command works through all of it:")
+    else:
+        with st.container(width=160):
+            show_recipe(view, "Save recipe", "recipe")
+        st.caption("With the recipe, this command writes the same bytes as the download:")
     st.code(command_line(source, recipe, output, test), "bash", wrap_lines=True)
     if portable(source) != source:
         show_text(f"First rename the file to {portable(source)}: shells read its name differently.")
     st.caption("And so does this, in Python:")
-    st.code(python_code(source, recipe, output, test), "python", wrap_lines=True)
+    st.code(python_code(source, recipe, output, test, folder), "python", wrap_lines=True)

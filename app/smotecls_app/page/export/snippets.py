@@ -30,7 +30,8 @@ def _quoted(name: str) -> str:
     return f'"{"./" * name.startswith("-")}{portable(name)}"'
 
 
-def python_code(source: str, recipe: str, output: str, test: str | None) -> str:
+def python_code(source: str, recipe: str, output: str, test: str | None, folder: bool) -> str:
+    function = "resample_folder" if folder else "resample_file"
     arguments = [repr(source), repr(output), f"recipe={recipe!r}"]
     arguments += [f"test_output={test!r}"] if test else []
-    return f"from smotecls_core import resample_file\n\nresample_file({', '.join(arguments)})"
+    return f"from smotecls_core import {function}\n\n{function}({', '.join(arguments)})"

@@ -4,11 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from smotecls_app.named import NAMED
 from smotecls_app.page.common.state import Source, State
 from smotecls_app.training import warm_up
 from smotecls_core import samples
 from smotecls_core.errors import InputError
-from smotecls_core.pipeline.prepared import asked_roles
+from smotecls_core.pipeline.prepared import asked_roles, check_excerpt
 from smotecls_core.pipeline.recipe import Recipe
 from smotecls_core.tables.columns.labels import guess_target
 from smotecls_core.tables.files.reading import find_column, read_table
@@ -38,6 +39,15 @@ def open_breast_cancer(state: State) -> None:
     open_source(state, Source(_as_file(samples.breast_cancer()), BREAST_CANCER))
 
 
+def open_folder(state: State) -> None:
+    assert NAMED.opened is not None
+    table, recipe = NAMED.opened
+    handed_in = state.waiting and state.lost in (None, table.name)
+    open_source(state, Source(b"", table.name, table=table))
+    if not handed_in:
+        state.adopt(_in_own_names(recipe, table), afresh=True)
+
+
 def _as_file(frame: pd.DataFrame) -> bytes:
     return frame.to_csv(index=False, lineterminator="\n").encode()
 
@@ -63,11 +73,11 @@ def _read(state: State, source: Source, recipe: Recipe) -> None:
     state.start_over()
     state.source, state.recipe = source, Recipe(target="", **recipe.reading.model_dump())
     try:
-        table = read_table(source.data, source.name, recipe.reading)
+        table = source.table or read_table(source.data, source.name, recipe.reading)
     except InputError as error:
         state.unreadable = str(error)
     else:
-        state.recipe = state.recipe.replace(target=guess_target(table.cells))
+        state.recipe = state.recipe.replace(target=_usual_target(table))
         state.table = table
 
 
@@ -80,8 +90,9 @@ def open_recipe(state: State, recipe: Recipe) -> None:
             open_source(state, source)
         return
     if recipe.reading != state.recipe.reading:
-        table = read_table(source.data, source.name, recipe.reading)
+        table = source.table or read_table(source.data, source.name, recipe.reading)
     recipe = _in_own_names(recipe, table)
+    check_excerpt(table, recipe)
     if table is not state.table:
         state.start_over()
         state.source, state.table = source, table
@@ -91,9 +102,13 @@ def open_recipe(state: State, recipe: Recipe) -> None:
         state.start_training()
 
 
+def _usual_target(table: Table) -> str:
+    return table.excerpt.target if table.excerpt else guess_target(table.cells)
+
+
 def _in_own_names(recipe: Recipe, table: Table) -> Recipe:
     """With columns spelled as the table has them, which is how the page's boxes list them."""
     named = {use: getattr(recipe, use) for use in ("target", "group", "time", "id")}
     found = {use: find_column(table, name) for use, name in named.items() if name}
-    found.setdefault("target", guess_target(table.cells))
+    found.setdefault("target", _usual_target(table))
     return recipe.replace(**found, roles=asked_roles(table, recipe))

@@ -4,9 +4,10 @@ from concurrent.futures import wait
 
 import streamlit as st
 
+from smotecls_app.named import NAMED
 from smotecls_app.page.common.state import TRAIN, State
 from smotecls_app.page.common.widgets import follow, guarded, running, show_error, show_text
-from smotecls_app.page.setup import start
+from smotecls_app.page.setup import opening, start
 from smotecls_app.page.setup.columns import show_leaks, show_roles
 from smotecls_app.page.setup.links import show_links
 from smotecls_app.page.setup.model_settings import show_model_settings
@@ -22,6 +23,9 @@ _QUICK_SECONDS = 1.5  # training that ends this soon does not wait for the next 
 
 
 def show_setup(state: State) -> None:
+    # A tab that has lost its work first gets the chance to hand in its recipe.
+    if NAMED.opened and state.source is None and state.lost in (None, NAMED.opened[0].name):
+        guarded(state, opening.open_folder, state)()
     _collect_training(state)
     _show_masthead(state)
     folded = state.trained is not None and not state.settings_open
@@ -58,7 +62,8 @@ def _show_masthead(state: State) -> None:
             show_text(state.source.name if state.source else _PITCH, "pitch")
         else:
             rows, columns = state.table.cells.shape
-            show_text(f"{state.table.name}: {rows:,} rows, {columns:,} columns", "pitch")
+            part = "a sample of " * bool(state.table.omitted)
+            show_text(f"{state.table.name}: {part}{rows:,} rows, {columns:,} columns", "pitch")
         if state.trained:
             st.button(
                 "Data and settings",

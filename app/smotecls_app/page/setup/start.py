@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from smotecls_app.named import NAMED
 from smotecls_app.page.common.state import Source, State
 from smotecls_app.page.common.widgets import (
     bound,
@@ -41,6 +42,8 @@ def show_other_sources(state: State) -> None:
             if panel.open:
                 label = "A recipe saved from this page or the command line"
                 uploader(state, label, "recipe-file", receive, width=380)
+        if NAMED.opened and state.table is not NAMED.opened[0]:
+            st.button("Open the folder", on_click=guarded(state, opening.open_folder, state))
         st.html('<p class="sc-note">Or try a sample:</p>', width="content")
         st.button(
             "Simulation with known noise",

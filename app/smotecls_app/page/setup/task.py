@@ -15,17 +15,23 @@ from smotecls_core.tables.columns.labels import read_labels
 from smotecls_core.tables.table import Table
 
 _METHODS = {"guided": "Guided (recommended)", "paper": "As in the paper", "spvl": "SPVL"}
+_FOLDER_TEST = "To test on a part of a folder, move its files to another folder first."
 
 
 def show_target(state: State, table: Table) -> str:
     """Returns why this target cannot be used, if so."""
     target = state.recipe.target
-    setting(state, st.selectbox, "Target column", "target", options=list(table.cells.columns))
+    setting(
+        state, st.selectbox, "Target column", "target", options=list(table.cells.columns),
+        disabled=bool(table.excerpt),
+        help=table.excerpt and "For another, start smotecls again with --target.",
+    )  # fmt: skip
     try:
         labels = state.memo("labels", (table, target), lambda: read_labels(table.cells[target]))
     except InputError as error:
         return str(error)
     rows = pd.Series(labels.codes[labels.codes >= 0]).value_counts()
+    rows.iloc[0] += table.omitted
     names = [labels.names[code] for code in rows.index]
     st.dataframe(
         pd.DataFrame({"Class": names, "Rows": rows, "Share": rows / rows.sum()}),
@@ -60,9 +66,9 @@ def show_split(state: State, table: Table, prepared: Prepared | None) -> None:
     }
     bound(
         state, st.checkbox, "Set aside test rows first", recipe.test_share > 0,
-        lambda on: state.change(test_share=DEFAULT_TEST_SHARE * on),
+        lambda on: state.change(test_share=DEFAULT_TEST_SHARE * on), disabled=bool(table.excerpt),
     )  # fmt: skip
-    st.caption(_test_rows(prepared))
+    st.caption(_FOLDER_TEST if table.excerpt else _test_rows(prepared))
     group = prepared.group if prepared else recipe.group or None
     bound(
         state, st.selectbox, "Keep related rows together by", group,

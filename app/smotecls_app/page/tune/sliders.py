@@ -34,6 +34,7 @@ def show_sliders(view: View, scene: Scene | None, refused: str) -> None:
         "label": view.label,
         "applied": (st.session_state.get("sliders", {}).get("moved") or {}).get("id"),
         "refused": refused,
+        "product": "result" if view.trained.prepared.table.excerpt else "download",
         "several": len(view.rare) > 1,
         "thresholds": [],
         **_counts(view, scene is not None, bool(refused)),
@@ -71,7 +72,7 @@ def _counts(view: View, filtered: bool, refused: bool) -> dict[str, Any]:
     sizes = np.bincount(dataset.codes[kept & ~movable], minlength=len(dataset.classes))
     others = [other for other in run.targets if other != code or not filtered]
     new = np.maximum(0, targets[:, None] - sizes[others]).sum(axis=1)
-    if not filtered and not refused:
+    if not filtered and not refused and not run.prepared.table.omitted:
         new[-1] = len(view.output().resampling.new)
     joined = int(sizes[code]) * filtered
     return {
