@@ -105,7 +105,7 @@ def gather(
         progress(0.7, _STEP)
         rows *= _relative(stretch).astype(np.float32)
         parts = [boosted[asked], by_trees, kernel_scores(rows, target, units[asked])]
-        combined = np.sum([part / (part[: len(taught)].std() or 1) for part in parts], axis=0)
+        combined = _by_merit(np.array(parts), target)
     else:
         part = progress.part(0.7, 1)
         combined = classifiers.out_of_fold(classifier, rows, target, folds[asked], part)
@@ -119,6 +119,14 @@ def gather(
     return Evidence(
         kinship.shared(scores), reference, Scorer(booster, columns), importance / importance.sum()
     )
+
+
+def _by_merit(scores: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The models' standardised scores, weighted by how much of the labels each one explains."""
+    known = scores[:, : len(target)]
+    spreads = known.std(axis=1) + 1e-12
+    agreement = known @ (target - target.mean()) / spreads / len(target)
+    return _relative(np.maximum(agreement, 0) ** 2) / spreads @ scores
 
 
 def _telling(
