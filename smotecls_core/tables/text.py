@@ -109,7 +109,9 @@ def as_cells(text: pa.Array, dtype: Any = "str") -> pd.Series:
 
 def as_series(column: pa.ChunkedArray) -> pd.Series:
     """An Arrow column, which stays one wherever pandas might change a value."""
-    kind = column.type
+    # pandas cannot work on views.
+    unviewed = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}
+    column = column.cast(kind := unviewed.get(column.type, column.type))
     if getattr(kind, "extension_name", "").startswith("pandas."):  # periods and intervals
         return column.to_pandas().rename(None)
     is_plain = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)

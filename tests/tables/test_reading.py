@@ -60,6 +60,11 @@ SAVED_AS = {
         "@attribute label{no, yes}\n@inputs city, größe\n@outputs label\n@data\n"
         + "\n".join(LINES[1:]).replace(",", ", ")
     ).encode(),
+    "arff as weka forgives it": (
+        "@attribute city string\n@attribute größe real % cm\n@attribute label {no,yes}\n@data\n"
+        "Zürich,1.5,no % checked\n'Köln' 2.25\tyes\nMünchen,30,no,\n" + "\n".join(LINES[4:])
+    ).encode(),
+    "numpy": ("# " + CLEAN.replace(",", " ")).encode(),
     "json lines": pd.DataFrame(ROWS[1:], columns=ROWS[0])
     .to_json(orient="records", lines=True)
     .encode(),
@@ -97,7 +102,9 @@ def test_names_become_unique_and_not_empty():
     assert list(table.cells.columns) == ["column 1", "a", "a (2)", "y"]
 
 
-@pytest.mark.parametrize("names", ["0,1,2,3", "2023,2022,2021,label", "100,250,900,label"])
+@pytest.mark.parametrize(
+    "names", ["0,1,2,3", "2024-01,2024-02,2024-03,y", "2023,2022,2021,label", "100,250,900,label"]
+)
 def test_numbers_may_be_a_header(names):
     rows = "".join(f"0.{n},{n},{n + 2},{'ab'[n % 2]}\n" for n in range(9))
     table = read_table(f"{names}\n{rows}".encode(), "t.csv")
@@ -112,6 +119,8 @@ def test_numbers_may_be_a_header(names):
         b"5.1,3.5,rare\n4.9,3.0,x\n6.2,2.9,x\n",
         b"inf,-0.2,1\n4.9,3.0,0\n6.2,2.9,1\n",
         b"5.1,,,,x\n4.9,3,1,2,x\n6.2,2,1,1,z\n6.2,2,1,1,z\n",
+        b"5.1,,,,\n4.9,3,1,2,x\n6.2,2,1,1,z\n6.2,2,1,1,z\n",
+        b"".join(b"1.%d,2.%d,3,4,5,6.%d,%d\n" % (n, n, n, 7 + n) for n in range(9)),
         b"low,blue,good\nhigh,red,bad\n" * 6,
     ],
 )
@@ -119,6 +128,11 @@ def test_a_file_without_a_header_loses_no_row_and_gets_none(data):
     table = read_table(data, "t.data")
     assert table.cells.columns[1] == "column 2" and "taken as data" in table.notes[0]
     assert written(table, ".csv") == data
+
+
+def test_a_header_that_little_speaks_for_is_in_doubt():
+    data = b"spam,Win now\n" + b"".join(b"ham,See you at %d\n" % n for n in range(9))
+    assert "say that the table has no header" in read_table(data, "t").notes[0]
 
 
 def test_the_twins_of_a_first_row_stay_when_it_is_called_a_header():
@@ -146,6 +160,13 @@ def test_row_names_from_r_are_an_unnamed_column():
         (b'{\n  "version": 1,\n  "target": "y"\n}', "is a smotecls recipe"),
         (b"%PDF-1.7\n", "is a PDF"),
         (b'{"a": 1}\n{"a": 2}\n[3]', "Line 3 is not a JSON object"),
+        (b'# log\n{"a": 1, "y": 0}\n{"a": 2, "y": 1}', "Line 1 .* no comments"),
+        (b'{"a": 1, "y": 0}\n// log\n{"a": 2, "y": 1}', "Line 2 .* no comments"),
+        (b'[1, 2, "x"]\n[3, 4, "z"]\n[5, 6, "z"]', "is a JSON document"),
+        (b"+1 1:0.5 2:1 7:3\n-1 1:2 3:1 4:1\n", "is a LIBSVM file"),
+        (b'a b y\n1 "big x\n2 ok z\n3 5" x\n4 ok x\n', "Line 2 opens a quote"),
+        (("a,y\n" + "1,é\n" * 60).encode()[:-2], "middle of a character"),
+        (b"a,y\n1,2\n3,5\xa3", "line 3 that are not utf-8"),
         (b"@relation r\n@attribute a real\n@attribute y real\n@data\n1,2\n3\n", "Line 6"),
         (b"a,b,y\n1,2,x\n3,4,z\n5,6", "Line 4 has 2"),
         (b'a,b,y\n1,"two\nlines",x\n\n3,4\n5,6,z\n', "Line 5 has 2"),
@@ -281,6 +302,7 @@ def test_a_title_as_wide_as_the_table_is_not_the_header(title):
     [
         b"loss,a,y\nTotal,1,x\nPartial,2,x\nPartial,3,z\nTotal,,z\n",
         b"place,a,b,y\nAisne,7,1,0\nOise,9,2,1\nNord,8,3,0\nSomme,10,,1\n",
+        b"name,a,y\nAnn,1,x\nBo,2,x\nCy,3,x\nSum,,rare\n",
         b"a,b,y\n<0.5,<18,w\n1,2,x\n3,4,z\n5,6,x\n",
     ],
 )
@@ -320,6 +342,9 @@ def test_two_stray_quotes_in_a_csv_are_named_instead_of_swallowing_rows():
         ("cp932", ["東京", "大阪", "はい"]),
         ("gb18030", ["北京", "上海", "是"]),
         ("utf-8", ["да", "нет"]),
+        ("utf-8", ["é"] * 6),
+        ("utf-8", ["charset=windows-1252", "café"]),
+        ("utf-16", ["東京" * 200]),
     ],
 )
 def test_a_few_words_tell_the_encoding(encoding, words):
@@ -335,6 +360,11 @@ def test_any_other_encoding_can_be_named():
     for encoding, message in (("utf-8", "line 2"), ("klingon", "no encoding"), ("hex", "no enc")):
         with pytest.raises(InputError, match=message):
             read_table(data, "t.csv", Reading(encoding=encoding))
+
+
+def test_json_lines_lose_no_digit():
+    table = read_table(b'{"a": 0.12345678901234567890123, "y": 0}\r{"a": 1.5, "y": 1}', "t")
+    assert written(table, ".csv") == b"a,y\n0.12345678901234567890123,0\n1.5,1\n"
 
 
 def test_json_lines_may_differ_in_keys_nest_and_cut_a_character():

@@ -69,6 +69,12 @@ def test_xlsx_loses_no_digit():
     assert [cell.value for cell in sheet[2]] == [0.1 + 0.2, str(2**60 + 1)]
 
 
+def test_short_floats_gain_no_digits_in_xlsx():
+    frame = pd.DataFrame({"x": np.float32([0.1, np.nan]), "y": [0, 1]})
+    again = read_table(written(read_table(frame.to_parquet(), "t"), ".xlsx"), "t")
+    assert again.cells["x"][0] == 0.1
+
+
 def test_parquet_keeps_its_schema_with_new_rows():
     source = pa.table(
         {
@@ -155,6 +161,8 @@ def test_a_sheets_error_cells_come_back_and_other_sheets_are_mentioned():
         (["9007199254740993", "0.5"], None),
         ([str(2**64), "1"], None),
         (["30/01/55", "05/02/60"], None),
+        (["2020-01-05", "2020-02-06", "2020-03"], None),
+        (["2016-12-31 23:59:60", "2016-12-30 23:59:59"], None),
     ],
 )
 def test_a_value_that_no_type_holds_keeps_its_column_as_text(cells, role):
@@ -184,6 +192,7 @@ HARD_COLUMNS = {
     "list": pa.array([["a"], None, []]),
     "struct": pa.array([{"a": 1}, None, {"a": None}]),
     "map": pa.array([[("a", 1)], None, []], pa.map_(pa.string(), pa.int8())),
+    "view": pa.array(["a", None, "b"], pa.string_view()),
     "nothing": pa.nulls(3),
 }
 
@@ -196,7 +205,9 @@ def test_parquet_s_harder_types_come_back(kind):
     table = read_table(file.getvalue(), "t.parquet")
     new = read_features(table.cells, table=table).recombine(np.zeros((1, 3), int)).cells
     result, source = io.BytesIO(written(table, ".parquet", new)), pq.read_table(file)
-    assert str(pq.read_table(result).combine_chunks()) == str(source.take([0, 1, 2, 0]))
+    assert str(pq.read_table(result).combine_chunks()) == str(
+        pa.concat_tables([source, source[:1]]).combine_chunks()
+    )
     assert kind == "time" or len(pd.read_parquet(result)) == 4  # pandas has no such times
     for suffix in (".csv", ".xlsx"):
         cells = read_table(written(table, suffix), "t").cells["x"].astype("str").fillna("")

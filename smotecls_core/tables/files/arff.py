@@ -13,11 +13,13 @@ from smotecls_core.tables.table import FileFormat
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _CELL = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*")
+_WORD = re.compile(rf"{_QUOTED}|\S+")
+_COMMENT = re.compile(rf"({_QUOTED})|(^|\s)%.*")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def read_arff(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
-    lines = enumerate((line.decode().strip() for line in content.splitlines()), 1)
+    lines = enumerate(map(_without_comment, content.splitlines()), 1)
     names, kinds = [], []
     for _, line in lines:
         if line.lower().startswith("@data"):
@@ -27,13 +29,17 @@ def read_arff(content: bytes) -> tuple[pd.DataFrame, FileFormat]:
             kinds.append(match[2])
     # What a sparse row leaves out is zero, or the first level.
     defaults = [_cells(k.strip("{}"))[0] if k.startswith("{") else "0" for k in kinds]
-    body = {number: line for number, line in lines if line and not line.startswith("%")}
+    body = {number: line for number, line in lines if line}
     check_input_size(len(body), len(names))
     rows = [_row(line, defaults, number) for number, line in body.items()]
     cells = pd.DataFrame(rows, columns=unique_names(names), dtype="str")
     nominal = [name for name, kind in zip(cells, kinds, strict=True) if kind.startswith("{")]
     cells = cells.astype(dict.fromkeys(nominal, "category"))
     return cells, FileFormat("ARFF", tuple(names), records=np.array(list(body)))
+
+
+def _without_comment(line: bytes) -> str:
+    return (_COMMENT.sub(r"\1", line.decode()) if b"%" in line else line.decode()).strip()
 
 
 def _row(line: str, defaults: list[str], number: int) -> list[str]:
@@ -45,6 +51,10 @@ def _row(line: str, defaults: list[str], number: int) -> list[str]:
                 row[int(at)] = _unquoted(value)
     except (ValueError, IndexError):
         row = []
+    if len(row) == 1:  # Weka also takes spaces between cells, and a comma after them
+        row = list(map(_unquoted, _WORD.findall(line)))
+    elif row[len(defaults) :] == [""]:
+        row.pop()
     if len(row) != len(defaults):
         raise InputError(f"Line {number} does not fit the {len(defaults)} attributes. Mend it.")
     return row

@@ -73,7 +73,7 @@ def _is_total(row: Row, cells: pd.DataFrame, rows: np.ndarray) -> bool:
         bare = pc.replace_substring_regex(as_text(cells.iloc[:, at]), "[$€£%]", "")
         numbers = np.nan_to_num(notation.parse(bare)[0].astype(float))
         sums += abs(numbers[-1] - numbers[:-1].sum()) <= np.abs(numbers[-1] - numbers[:-1]).min()
-    return sums >= (len(figures) + 1) / 2 or not figures or _holds_figures(cells.iloc[:-1, first])
+    return sums > len(figures) / 2 or len(words) == 1 or _holds_figures(cells.iloc[:-1, first])
 
 
 def _repeats(word: str, column: pd.Series) -> bool:

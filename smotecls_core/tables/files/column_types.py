@@ -26,8 +26,9 @@ def conversion(cells: pd.Series, column: Column | None) -> Conversion:
     if _survives(text, pa.int64()):
         return partial(_cast, pa.int64(), "Int64" if text.null_count else "int64")
     if isinstance(codec, Calendar):
-        # A type would add a day or a century, or drop an offset.
-        if not codec.zone and re.search("ISO8601|%d.*%Y|%Y.*%d", codec.pattern or ""):
+        # A type would add a day or a century, or drop an offset, a leap second or digits.
+        is_full = not codec.zone and re.search("ISO8601|%d.*%Y|%Y.*%d", codec.pattern or "")
+        if is_full and not matches(text, r"^\s*\d{4}(\D\d\d?)?\s*$|:6\d|\.\d{10}").any():
             return lambda part: pd.Series(codec.moments(codec.read(part)))
     elif isinstance(codec, Notation):
         if not (codec.prefix or codec.suffix) and (kind := _number_dtype(text, codec.read(cells))):
@@ -73,13 +74,13 @@ def _number_dtype(text: pa.Array, numbers: np.ndarray) -> str | None:
     long = pc.greater(pc.binary_length(text), 15).fill_null(False).to_numpy(False) & ~gaps
     cells, floats = text.filter(long), pa.array(numbers[long])
     odd = pc.not_equal(floats.cast(TEXT), cells)
-    if not all(map(_prints_as, floats.filter(odd).to_pylist(), cells.filter(odd).to_pylist())):
+    if not all(map(prints_as, floats.filter(odd).to_pylist(), cells.filter(odd).to_pylist())):
         return None
     is_whole = are_whole(numbers) and not (np.abs(numbers) >= LARGEST_EXACT).any()
     return integer if is_whole else "float64"
 
 
-def _prints_as(number: float, cell: str) -> bool:
+def prints_as(number: float, cell: str) -> bool:
     digits = _digits(cell)
     return digits in (_digits(repr(number)), _digits(f"{number:.{max(0, len(digits) - 1)}e}"))
 

@@ -43,12 +43,8 @@ def _read_unquoted(content: bytes, dialect: Dialect, header: bool | None) -> Rea
     if dialect.separator in ",;" and file_format.records is not None:
         opening = cells.apply(lambda column: column.str.fullmatch('"[^"]*')).any(axis=1)
         if opening.any():
-            raise _open_quote(file_format.records[opening.argmax()])
+            raise dialects.open_quote(file_format.records[opening.argmax()])
     return cells, file_format
-
-
-def _open_quote(line: int) -> InputError:
-    return InputError(f"Line {line} opens a quote that is not closed. Close or remove it.")
 
 
 def _read(content: bytes, dialect: Dialect, header: bool | None) -> Read:
@@ -159,7 +155,7 @@ class _Body:
     def cells(self, names: list[str]) -> pd.DataFrame:
         is_open = mask(pc.match_substring_regex(self.table.columns[-1][-1:], "[\r\n]")).any()
         if is_open and not self.ragged and not self.content[-1000:].rstrip().endswith(b'"'):
-            raise _open_quote(self._line(self.records[-1]))
+            raise dialects.open_quote(self._line(self.records[-1]))
         for extra in self.table.columns[len(names) :]:
             filled = mask(pc.not_equal(pc.utf8_trim_whitespace(extra), ""))
             if filled.any():

@@ -54,6 +54,10 @@ def without_padding(content: bytes, separator: str) -> tuple[bytes, str]:
     """Arrow reads neither columns lined up with spaces nor `a, "b, c"`. Python's reader does."""
     if separator == " ":
         lines = [line.decode().replace("\t", " ").strip() + "\n" for line in content.splitlines()]
+        lines[0] = lines[0].removeprefix("# ")  # as NumPy starts a header
+        for number, line in enumerate(lines, 1):
+            if line.count('"') % 2 and ' "' in f" {line}":  # it would swallow the rows below
+                raise open_quote(number)
     elif b' "' in content and _pads_quotes(first_records(content, separator)):
         lines = [line.decode() for line in content.splitlines(keepends=True)]
     else:
@@ -65,6 +69,10 @@ def without_padding(content: bytes, separator: str) -> tuple[bytes, str]:
     except csv.Error:
         raise InputError(f"A quote above line {rows.line_num} is not closed. Close it.") from None
     return out.getvalue().encode(), separator
+
+
+def open_quote(line: int) -> InputError:
+    return InputError(f"Line {line} opens a quote that is not closed. Close or remove it.")
 
 
 def _pads_quotes(records: list[Record]) -> bool:

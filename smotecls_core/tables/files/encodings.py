@@ -20,7 +20,7 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str, b
         text = data.decode(encoding)
         content = data if encoding == "utf-8" else text.encode()
     except UnicodeDecodeError as error:
-        if error.end == len(data):
+        if error.end == len(data) and "invalid" not in error.reason:
             fault = "ends in the middle of a character. Copy it again"
         elif b"\0" in data:
             fault = "is binary, and no text. Save it as CSV"
@@ -37,12 +37,14 @@ def as_utf8(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str, b
 
 def _guess(data: bytes) -> str:
     # Without its last character, so that a file cut short is not taken for another encoding.
-    if data.count(b"\0", 0, 200) > 3:
+    if data.count(b"\0", 0, 10_000) > max(3, data.count(b"\n", 0, 10_000)):
         names, data = _WIDE, data[: len(data) // 2 * 2]
     else:
         names, data = _NARROW, data.rstrip(bytes(range(128, 256)))
-    # Tables look like noise to a model of prose, hence the threshold.
-    found = charset_normalizer.from_bytes(data, cp_isolation=names, threshold=1)
+    # Tables look like noise to a model of prose, and "charset=" in a cell declares nothing.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=names, threshold=1_000, preemptive_behaviour=False
+    )
     best = found.best()
     fits = [m.could_be_from_charset for m in found if m.encoding == "utf_8" or not best < m]  # type: ignore[operator]
     return next((name for name in names if any(name in fit for fit in fits)), names[0])

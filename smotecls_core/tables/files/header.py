@@ -47,7 +47,7 @@ def find_top(rows: Sequence[Row], header: bool | None) -> Top:
     guess, in_doubt = _is_header(rows[at], rows[at + 1 :])
     # Right above data, a row with many gaps is more data or a header, and no title.
     while (header is False or not guess) and at and len(rows[at - 1]) == len(rows[at]):
-        if not any(rows[at - 1][1:]):
+        if not (any(rows[at - 1][1:]) or FIGURE.fullmatch(rows[at - 1][0])):
             break
         at -= 1
         guess, in_doubt = _is_header(rows[at], rows[at + 1 :])
@@ -101,10 +101,13 @@ def _is_header(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
     new = [under for cell, under in words if cell not in under]
     telling = sum(map(are_figures, new))
     unlike = 1.5 * telling + sum(len(set(u)) <= len(u) / 2 for u in new if not are_figures(u))
-    if like or not _is_series([cell for cell, _ in figures]):
-        fitting = sum(_fits(cell, under) for cell, under in figures)
+    fitting = sum(_fits(cell, under) for cell, under in figures)
+    # A series may be names, but quantiles and running sums rise in every row.
+    top_rows = zip(*([cell, *under[:3]] for cell, under in figures), strict=False)
+    first, *others = list(map(_is_series, top_rows)) or [False]
+    if like or not first or (all(others) and fitting == len(figures)):
         like, unlike = like + fitting, unlike + len(figures) - fitting
-    return like <= unlike, 2 * like > telling or bool(figures and not telling)
+    return like <= unlike, 2 * like > telling or (not telling and (bool(figures) or unlike < 2))
 
 
 def _is_series(figures: Row) -> bool:
@@ -124,7 +127,7 @@ def _fits(figure: str, under: Row) -> bool:
     others = numbers[1:][np.isfinite(numbers[1:])]
     if len(set(others)) < 5:
         return figure in under or are_figures(under)
-    return not abs(numbers[0] - others.mean()) > 5 * np.ptp(others)
+    return bool(abs(numbers[0] - others.mean()) <= 5 * np.ptp(others))
 
 
 def _is_units_row(rows: Sequence[Row]) -> bool:

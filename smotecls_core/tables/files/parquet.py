@@ -25,7 +25,10 @@ def read_parquet(data: bytes, name: str) -> tuple[pd.DataFrame, FileFormat]:
         check_bytes(sum(group.total_byte_size for group in groups), name)
         table = _with_nanoseconds(file.read(), pq.ParquetFile(pa.BufferReader(data)))
     except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{name!r} is not a whole Parquet file. Export it again.") from error
+        raise InputError(
+            f"{name!r} is not a whole Parquet file, or has a column type that Arrow lacks."
+            " Export it again."
+        ) from error
     return from_arrow(table)
 
 

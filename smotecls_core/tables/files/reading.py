@@ -25,12 +25,14 @@ from smotecls_core.tables.text import listed, shown
 __all__ = ["Table", "find_column", "read_table"]
 
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ARFF = re.compile(rb"(\s*+%[^\r\n]*+)*+\s*@relation\b", re.IGNORECASE)
-_JSON_LINES = re.compile(rb"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
+_COMMENTS = rb"(\s*+(%|#|//)[^\r\n]*+)*+\s*"
+_ARFF = re.compile(rb"%b@(relation|attribute)\b" % _COMMENTS, re.IGNORECASE)
+_JSON_LINES = re.compile(rb"%b\{[^\r\n]*\},?[ \t]*[\r\n]%b\{" % (_COMMENTS, _COMMENTS))
 # What else people bring, by how it starts.
 _NOT_TABLES = {
     "a smotecls recipe": rb'\s*\{\s*"version": ?\d+,\s*"target"',
-    "a JSON document": rb'\s*(\{\s*["}]|\[\s*[\[{])',
+    "a JSON document": rb'\s*(\{\s*["}]|\[\s*[\[{]|\[[^]]*\]\r?\n\[)',
+    "a LIBSVM file": rb"[-+]?\d+( \d+:[-\d.e]+){3}",
     "a web page or XML": rb"(?i)\s*<(\?xml|!doctype|html|table)",
     "a PDF document": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",

@@ -17,7 +17,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from smotecls_core.errors import InputError
 from smotecls_core.tables.chunks import row_chunks
-from smotecls_core.tables.text import coarsest_time, legible_cell, shown
+from smotecls_core.tables.text import coarsest_time, legible, legible_cell, shown
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
@@ -141,7 +141,7 @@ class _Sheet:
 
 def _values(column: pd.Series) -> list[Any]:
     if column.dtype.kind == "f" and column.dtype.itemsize < 8:  # 0.1, not 0.10000000149
-        column = column.astype("str").astype("float64")
+        column = legible(column).astype("float64")
     values = column.astype(object).where(column.notna(), None)
     return [value.item() if isinstance(value, np.generic) else value for value in values]
 
