@@ -15,7 +15,6 @@ import pytest
 from smotecls_core.errors import InputError
 from smotecls_core.tables.columns.features import read_features
 from smotecls_core.tables.files import xlsx
-from smotecls_core.tables.files.formulas import unescaped
 from smotecls_core.tables.files.reading import read_table
 from smotecls_core.tables.files.writing import output_suffix
 from tests.tables.pipeline import csv_column, writer_of, written
@@ -250,7 +249,6 @@ def test_text_that_was_inert_does_not_become_a_formula():
     table = read_table(pd.DataFrame({"=x": run + inert, "y": -1}).to_parquet(), "t.parquet")
     cells = pd.read_csv(io.BytesIO(written(table, ".csv")))["'=x"]
     assert cells.tolist() == [f"'{cell}" for cell in run] + inert
-    assert unescaped(cells).tolist() == run + inert
     assert "'=x'" in writer_of(table).notes(".csv")[0] and not writer_of(table).notes(".xlsx")
 
 

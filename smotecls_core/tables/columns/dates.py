@@ -4,7 +4,7 @@ import datetime as dt
 import re
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from smotecls_core.tables.text import as_cells, as_text, legible, matches, sampl
 
 _STEPS = [np.timedelta64(1, unit) for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
 _DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$|[12]\d{5}$).{0,36}$"
-_OFFSET = r"(Z|[-+]\d\d(:?\d\d)?)$"
+_OFFSET = r"(?:Z|[-+]\d\d(?::?\d\d)?)$"
 # pandas guesses neither two-digit years nor times of day.
 _SHORT_DAYS = ("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y")
 _TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
@@ -47,7 +47,12 @@ class Calendar:
     duration: bool = False
 
     def read(self, cells: pd.Series) -> np.ndarray:
-        return self.count(self._moments(cells))
+        if self.pattern is None or cells.dtype.kind == "M":
+            return self.count(_typed_moments(cells))
+        moments, stray = _parse(without_gaps(as_text(cells)), self.pattern)
+        if stray.any():
+            raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
+        return self.count(moments)
 
     def count(self, moments: pd.Index) -> np.ndarray:
         if self.wall_clock and moments.tz:
@@ -55,20 +60,13 @@ class Calendar:
         return widened(moments.as_unit(self.unit).asi8 // self.step, moments.isna())
 
     def moments(self, numbers: np.ndarray) -> pd.Index:
+        """As the clock shows them, without a zone."""
         gaps = pd.isna(numbers)
         ticks = np.where(gaps, 0, numbers).astype(np.int64) * self.step
         kind = "m8" if self.duration else "M8"
         moments = pd.Index(ticks.view(f"{kind}[{self.unit}]")).where(~gaps)
-        if self.wall_clock:
-            return moments.tz_localize(self.zone, ambiguous=~gaps, nonexistent="shift_forward")
-        return moments.tz_localize("UTC").tz_convert(self.zone) if self.zone else moments
-
-    def _moments(self, cells: pd.Series) -> pd.Index:
-        if self.pattern is None or cells.dtype.kind == "M":
-            return _typed_moments(cells)
-        moments, stray = _parse(without_gaps(as_text(cells)), self.pattern)
-        if stray.any():
-            raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
+        if self.zone and not self.wall_clock:
+            return moments.tz_localize("UTC").tz_convert(self.zone).tz_localize(None)
         return moments
 
 
@@ -76,33 +74,23 @@ def read_typed_dates(cells: pd.Series) -> Quantity:
     return _quantity(_typed_moments(cells), None)
 
 
-def is_time_of_day(cells: pd.Series) -> bool:
-    if isinstance(cells.dtype, pd.ArrowDtype):
-        return pa.types.is_time(cells.dtype.pyarrow_dtype)
-    return cells.dtype == object and pd.api.types.infer_dtype(cells.dropna()) == "time"
-
-
 def _typed_moments(cells: pd.Series) -> pd.Index:
     if isinstance(cells.dtype, pd.PeriodDtype):
         return pd.DatetimeIndex(cells.dt.to_timestamp())
-    if is_time_of_day(cells):
+    if (kind := pd.api.types.infer_dtype(cells.dropna())) == "time":
         return pd.to_timedelta(pd.Index(legible(cells)))
     if isinstance(cells.dtype, pd.ArrowDtype):
         cells = pa.array(cells).to_pandas(date_as_object=False)
-    if cells.dtype.kind == "m" or pd.api.types.infer_dtype(cells) == "timedelta":
-        return pd.TimedeltaIndex(cells)
-    return pd.DatetimeIndex(cells)
+    return pd.TimedeltaIndex(cells) if kind.startswith("timedelta") else pd.DatetimeIndex(cells)
 
 
 def _quantity(moments: pd.Index, pattern: str | None) -> Quantity:
     zone, present = getattr(moments, "tz", None), moments.dropna()
     tick = np.timedelta64(1, moments.unit)
     steps = [int(step // tick) for step in _STEPS if step >= tick]
-    calendar = Calendar(pattern, moments.unit, zone=zone, duration=moments.dtype.kind == "m")
-    if zone and not (present.tz_localize(None).asi8 % steps[0]).any():
-        calendar = replace(calendar, step=steps[0], wall_clock=True)
-    else:
-        calendar = replace(calendar, step=next(s for s in steps if not (present.asi8 % s).any()))
+    wall_clock = bool(zone) and not (present.tz_localize(None).asi8 % steps[0]).any()
+    step = next(step for step in steps if wall_clock or not (present.asi8 % step).any())
+    calendar = Calendar(pattern, moments.unit, step, zone, wall_clock, moments.dtype.kind == "m")
     return Quantity(calendar, calendar.count(moments))
 
 
@@ -124,9 +112,8 @@ def read_written_dates(text: pa.Array, role: Role | None) -> Quantity | None:
     pattern, moments, stray = readings[0]
     if stray.any():
         # Among a few values, such as the seasons 2011-12 and 2012-13, a date is a coincidence.
-        if role is None and pc.count_distinct(text).as_py() <= 20 and stray.mean() > 0.05:
-            return None
-        if role is None and (stray & ~matches(text, _DATE_LIKE)).mean() > 0.05:
+        is_few = pc.count_distinct(text).as_py() <= 20
+        if role is None and (stray & (is_few | ~matches(text, _DATE_LIKE))).mean() > 0.05:
             return None
         raise BadCell(int(stray.argmax()), NOT_A_DATE, Role.DATE)
     for _, others, other_stray in readings[1:]:
@@ -167,20 +154,14 @@ def _patterns(first: str, examples: pa.Array) -> list[str]:
 def _parse(text: pa.Array, pattern: str) -> tuple[pd.Index, np.ndarray]:
     """The moments, and which cells are neither dates nor gaps."""
     codes, distinct = pd.factorize(as_cells(text))
-    zoned = "%z" in pattern.lower() or (pattern == "ISO8601" and _offset(text) is not None)
+    with_offset = distinct[distinct.str.contains(rf":\d\d[.\d]* ?{_OFFSET}")]
+    zoned = "%z" in pattern.lower() or (pattern == "ISO8601" and len(with_offset) > 0)
     if pattern in _SPANS:
         spans = distinct.where(distinct.str.fullmatch(_SPANS[pattern]))
         parsed = pd.to_timedelta(spans + ":00" * (pattern == "H:MM"), errors="coerce")
     else:
         parsed = pd.to_datetime(distinct, format=pattern, errors="coerce", utc=zoned)
-    if zoned and (offset := _offset(text)):
-        parsed = parsed.tz_convert(pd.Timestamp(f"2000-01-01T00:00{offset}").tz)
+    if zoned and len(with_offset) and (offset := re.search(_OFFSET, with_offset[0])):
+        parsed = parsed.tz_convert(pd.Timestamp(f"2000-01-01T00:00{offset[0]}").tz)
     moments = parsed.take(codes, fill_value=pd.NaT)
     return moments, moments.isna() & (codes >= 0)
-
-
-def _offset(text: pa.Array) -> str | None:
-    """How the first cell with a time zone spells it."""
-    zoned = text.filter(matches(text, rf":\d\d[.\d]* ?{_OFFSET}"))
-    match = re.search(_OFFSET, zoned[0].as_py()) if len(zoned) else None
-    return match[0] if match else None

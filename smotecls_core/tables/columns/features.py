@@ -81,9 +81,8 @@ class Features:
         described = self.schema.columns[at]
         if isinstance(described.codec, Calendar):
             moments = described.codec.moments(self._numbers(at))
-            if described.codec.duration:
-                return pd.Series(moments.total_seconds(), name=column)
-            return pd.Series(moments.tz_localize(None), name=column)
+            moments = moments.total_seconds() if described.codec.duration else moments
+            return pd.Series(moments, name=column)
         if described.role in MEASURED:
             return pd.Series(self._numbers(at).astype(np.float64), name=column)
         if described.role is Role.CARRIED:

@@ -71,7 +71,7 @@ class Inference:
             codec = TypedNumbers(NUMBER_KINDS[dtype.kind])
             self.codecs = dict.fromkeys(unread, codec)
             self.low, self.high = column_ranges(self.matrix)
-            huge = (np.maximum(-self.low, self.high) >= LARGEST_EXACT) & codec.whole
+            huge = (np.maximum(-self.low, self.high) >= LARGEST_EXACT) & (dtype.kind != "f")
             again = [at for at in unread if huge[at] or self.asked.get(at) is Role.DATE]
         else:
             self.matrix, again = np.full(self.cells.shape, np.nan), list(unread)

@@ -62,8 +62,8 @@ def read_labels(column: pd.Series, exact: bool = False) -> Labels:
         found = f"only one class, {shown(spellings.text[keys.index[0]])}" if classes else "no class"
         raise InputError(f"{subject} has {found}. Choose a column with two classes or more.")
 
-    commonest = keys.iloc[np.argsort(-counts[labelled], kind="stable")].drop_duplicates()
-    order = (numbers if numeric else spellings.text)[commonest.index].sort_values(kind="stable")
+    usual = pd.unique(spellings.usual[labelled][np.argsort(-counts[labelled], kind="stable")])
+    order = (numbers if numeric else spellings.text)[usual].sort_values(kind="stable")
     codes = pd.Index(keys[order.index]).get_indexer(spellings.keys)[spellings.codes]
     example_rows = np.array([(spellings.codes == at).argmax() for at in order.index])
     examples = column.iloc[example_rows]

@@ -55,22 +55,22 @@ class Spellings:
         # Both must occur: "F" alone may be female, and "N" north.
         return {BOOLEAN_WORDS.get(word) for word in self.words[filled]} == {0, 1}
 
+    @cached_property
+    def usual(self) -> np.ndarray:
+        """For each spelling, the most common one of its level."""
+        return pd.Series(self.counts).groupby(self.keys, sort=False).transform("idxmax").to_numpy()
+
     def usual_cells(self, cells: pd.Series) -> pd.Series:
         """The column, with each level spelled as it most often is."""
-        usual = pd.Series(self.counts).groupby(self.keys).transform("idxmax").to_numpy()
         first_rows = np.unique(self.codes, return_index=True)[1]
-        return cells.take(first_rows[usual][self.codes]).set_axis(cells.index)
+        return cells.take(first_rows[self.usual][self.codes]).set_axis(cells.index)
 
     def merges(self, name: Any, used: np.ndarray) -> tuple[str, ...]:
         """A sentence on those of the `used` spellings that were read as another, if any."""
-        order = np.argsort(-self.counts, kind="stable")
-        keys = self.keys[order[used[order]]]
-        usual = keys.drop_duplicates()
-        strays = keys.index.difference(usual.index, sort=False)
+        strays = np.flatnonzero(used & (self.usual != np.arange(len(used))))
         parts = [
-            f"{shown(self.given[at])} ({self.counts[at]:,}×) as "
-            + shown(self.given[(usual == keys[at]).idxmax()])
-            for at in strays[:5]
+            f"{shown(self.given[at])} ({self.counts[at]:,}×) as {shown(self.given[self.usual[at]])}"
+            for at in strays[np.argsort(-self.counts[strays], kind="stable")[:5]]
         ]
         more = f", and {len(strays) - 5:,} more like them" if len(strays) > 5 else ""
         return (f"Merged in {shown(name)}: {', '.join(parts)}{more}.",) if parts else ()
@@ -97,13 +97,11 @@ class Levels:
     @classmethod
     def of(cls, name: Any, spellings: Spellings, gaps: frozenset[str]) -> "Levels":
         used = ~spellings.words.isin(GAP_WORDS if spellings.are_boolean else gaps).to_numpy()
-        by_count = np.argsort(-spellings.counts, kind="stable")
-        usual = spellings.keys[by_count[used[by_count]]].drop_duplicates().sort_values()
+        usual = spellings.keys[np.unique(spellings.usual[used])].sort_values()
         if spellings.are_boolean:
             usual = usual[spellings.words[usual.index].map(BOOLEAN_WORDS).sort_values().index]
-        return cls(
-            tuple(spellings.text[usual.index]), pd.Index(usual), spellings.merges(name, used)
-        )
+        names = tuple(spellings.text[usual.index])
+        return cls(names, pd.Index(usual), spellings.merges(name, used))
 
     def codes(self, spellings: Spellings) -> np.ndarray:
         """Each row's level, with NaN for gaps and for unseen levels."""

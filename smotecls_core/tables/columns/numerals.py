@@ -15,7 +15,6 @@ from smotecls_core.tables.columns.marks import decimal_mark, is_few, proven_mark
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import (
     NO_TEXT,
-    TEXT,
     as_chunks,
     literal,
     mask,
@@ -31,7 +30,6 @@ _DRESSED = re.compile(
     rf"[-+−(]?({_PREFIX})?[-+−(]?([.,]?\d(?:[\d.,'’{_SPACES}]*[\d.,])?)(?:[eE][-+]?\d+)?"
     rf"\)?({_SUFFIX})?[-)]?"
 )
-_SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
 NOT_A_NUMBER = "which is not a number like the others. Correct it, or make the column a category"
 
 
@@ -50,7 +48,9 @@ class Notation:
     def parse(self, text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
         """The numbers, and which cells are neither numbers nor gaps."""
         if self == Notation(self.decimal):
-            plain = text if self.decimal == "." else _with_swapped_marks(text)
+            plain = text
+            if self.decimal == ",":  # a point must then fail the cast
+                plain = pc.replace_substring(pc.replace_substring(text, ".", "'"), ",", ".")
             for tidy in (lambda cells: cells, without_gaps):
                 with suppress(pa.ArrowInvalid):
                     return _cast(tidy(plain)), np.zeros(len(text), dtype=bool)
@@ -67,15 +67,6 @@ class Notation:
         plain = pc.replace_substring_regex(pc.if_else(valid, bare, NO_TEXT), groups, "")
         plain = pc.replace_substring_regex(pc.replace_substring(plain, ",", "."), "(?i)f.*", "f")
         return _cast(plain), mask(text.is_valid()) & ~valid
-
-
-def _with_swapped_marks(text: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    """Swapping bytes in place of searching each cell is ten times as fast."""
-    if isinstance(text, pa.ChunkedArray):
-        return pa.chunked_array(map(_with_swapped_marks, text.chunks), TEXT)
-    valid, offsets, data = text.buffers()
-    swapped = pa.py_buffer(data.to_pybytes().translate(_SWAPPED_MARKS))
-    return pa.Array.from_buffers(TEXT, len(text), [valid, offsets, swapped], offset=text.offset)
 
 
 def _cast(plain: pa.Array) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Reading a column of any dtype as numbers, where it holds numbers or dates."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,25 +8,19 @@ import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from smotecls_core.tables.columns.codec import Quantity, widened
-from smotecls_core.tables.columns.dates import is_time_of_day, read_typed_dates, read_written_dates
+from smotecls_core.tables.columns.dates import read_typed_dates, read_written_dates
 from smotecls_core.tables.columns.numerals import Notation, read_numerals
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import GAP_WORDS, as_chunks
 
-# What pandas would infer, by the dtype's kind.
-NUMBER_KINDS = {"i": "integer", "u": "integer", "f": "floating", "b": "boolean"}
-_KINDS = NUMBER_KINDS | {"U": "string", "M": "datetime", "m": "timedelta"}
+NUMBER_KINDS = {"i": "integer", "u": "integer", "f": "floating", "b": "boolean"}  # by dtype kind
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
-_DATES = {"date", "datetime", "datetime64", "timedelta", "timedelta64", "period"}
+_DATES = {"date", "datetime", "datetime64", "timedelta", "timedelta64", "period", "time"}
 
 
 @dataclass(frozen=True)
 class TypedNumbers:
     kind: str  # as pandas infers it
-
-    @property
-    def whole(self) -> bool:
-        return self.kind in ("integer", "boolean")
 
     def read(self, cells: pd.Series) -> np.ndarray:
         cells = _plain(cells)
@@ -47,7 +40,7 @@ def read_quantity(cells: pd.Series, role: Role | None, mark: str | None = ".") -
         return None
     cells = _plain(cells)
     kind = _kind(cells)
-    if kind in _DATES or is_time_of_day(cells):
+    if kind in _DATES:
         try:
             return read_typed_dates(cells)
         except (ValueError, TypeError):  # objects in several time zones
@@ -63,19 +56,12 @@ def read_quantity(cells: pd.Series, role: Role | None, mark: str | None = ".") -
 
 
 def is_categorical(cells: pd.Series) -> bool:
-    return isinstance(cells.dtype, pd.CategoricalDtype) or _is_arrow(cells, pa.types.is_dictionary)
-
-
-def _is_arrow(cells: pd.Series, test: Callable[[pa.DataType], bool]) -> bool:
-    return isinstance(cells.dtype, pd.ArrowDtype) and test(cells.dtype.pyarrow_dtype)
+    kind = getattr(cells.dtype, "pyarrow_dtype", None)
+    return isinstance(cells.dtype, pd.CategoricalDtype) or isinstance(kind, pa.DictionaryType)
 
 
 def _kind(cells: pd.Series) -> str:
-    if _is_arrow(cells, pa.types.is_decimal):
-        return "decimal"
-    if cells.dtype == object:
-        return infer_dtype(cells.dropna())
-    return _KINDS.get(cells.dtype.kind) or infer_dtype(cells)
+    return infer_dtype(cells.dropna() if cells.dtype == object else cells)
 
 
 def _plain(cells: pd.Series) -> pd.Series:

@@ -1,6 +1,5 @@
 """Keeping text from becoming a formula when a spreadsheet opens a CSV file."""
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,8 +15,3 @@ def are_formulas(text: pa.Array) -> pa.Array:
 
 def escaped(text: pa.Array) -> pa.Array:
     return pc.if_else(are_formulas(text), pc.utf8_replace_slice(text, 0, 0, "'"), text)
-
-
-def unescaped(cells: pd.Series) -> pd.Series:
-    """Text cells without the apostrophe that `escaped` gave them."""
-    return cells.str.replace(r"^'(\s*[-+=@])", r"\1", regex=True)

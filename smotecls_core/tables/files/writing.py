@@ -97,11 +97,8 @@ class Writer:
 
     @cached_property
     def _beyond_excel(self) -> set[str]:
-        if self.table.file_format.sheet:
-            return set()
-        return {
-            n for n, cells in self.typed(self.table.cells).items() if not xlsx.excel_holds(cells)
-        }
+        columns = {} if self.table.file_format.sheet else self.typed(self.table.cells)
+        return {name for name, cells in columns.items() if not xlsx.excel_holds(cells)}
 
     @cached_property
     def _with_formulas(self) -> list[str]:
