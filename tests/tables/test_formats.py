@@ -117,3 +117,10 @@ def test_load_table_gives_the_classes_and_levels_that_the_file_has(source, tmp_p
     assert X["town"].tolist() == ["Oslo"] * 3 + ["Rome"] * 2
     assert int(X["n"][0]) == 2**60 + 1 and pd.isna(X["n"][1])
     assert y.fillna("").tolist() == ["none", "1", "1", "1", ""]
+
+
+def test_load_table_keeps_a_nominal_attribute_a_category(tmp_path):
+    head = "@relation r\n@attribute ward {1,2,3}\n@attribute y {p,q}\n@data\n"
+    (tmp_path / "t").write_text(head + "1,p\n3,q\n2,p\n")
+    ward = load_table(tmp_path / "t")[0]["ward"]
+    assert ward.dtype == "category" and ward.tolist() == [1, 3, 2]

@@ -130,6 +130,15 @@ def test_a_file_without_a_header_loses_no_row_and_gets_none(data):
     assert written(table, ".csv") == data
 
 
+def test_years_are_names_even_over_figures_that_look_like_years():
+    rows = "".join(f"C{n},{1950 + 9 * n},{2040 - 7 * n},{'ab'[n % 2]}\n" for n in range(9))
+    assert "2019" in read_table(f"country,2019,2020,y\n{rows}".encode(), "t").cells
+
+
+def test_a_note_under_spaced_text_is_not_data():
+    assert len(read_table(b"a b c y\n1 2 3 x\n4 5 6 z\n(2 rows affected)\n", "t").cells) == 2
+
+
 def test_a_header_that_little_speaks_for_is_in_doubt():
     data = b"spam,Win now\n" + b"".join(b"ham,See you at %d\n" % n for n in range(9))
     assert "say that the table has no header" in read_table(data, "t").notes[0]

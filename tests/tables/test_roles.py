@@ -25,6 +25,8 @@ N = 240
             (name, rng().choice(10**7, N, replace=False), "carried")
             for name in ("patient_nbr", "MRN", "EmployeeNumber", "cust_num", "badge_no")
         ),
+        ("SK_ID_CURR", rng().choice(10**7, N, replace=False), "carried"),
+        ("DAYS_ID_PUBLISH", rng().integers(500, size=N), "integer"),
         ("x", 500 + rng().choice(2 * N, N, replace=False), "carried"),
         ("x", np.sort(rng().choice(10**6, N, replace=False)), "carried"),
         ("income", np.sort(rng().lognormal(14, size=N).astype(int)), "integer"),

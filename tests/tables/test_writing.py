@@ -68,6 +68,14 @@ def test_xlsx_loses_no_digit():
     assert [cell.value for cell in sheet[2]] == [0.1 + 0.2, str(2**60 + 1)]
 
 
+def test_a_sheets_durations_are_hours_in_csv():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in (["a", "y"], [dt.timedelta(hours=30), "x"], [None, "z"]):
+        book.active.append(row)
+    book.save(out)
+    assert written(read_table(out.getvalue(), "t"), ".csv") == b"a,y\n30:00:00,x\n,z\n"
+
+
 def test_short_floats_gain_no_digits_in_xlsx():
     frame = pd.DataFrame({"x": np.float32([0.1, np.nan]), "y": [0, 1]})
     again = read_table(written(read_table(frame.to_parquet(), "t"), ".xlsx"), "t")

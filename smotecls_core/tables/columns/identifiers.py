@@ -16,7 +16,7 @@ _ID = re.compile(
     rf"(.* )?(id|uuid|guid|identifier|mrn|ssn|({_NUMBERED}) ?(id|{_NUMBER}))|id .*|(tele)?phone"
 )
 # These may also name a count or a measure, so it takes distinct values to tell.
-_MAYBE_ID = re.compile(rf".* ({_NUMBER})|{_NUMBERED}")
+_MAYBE_ID = re.compile(rf".* ({_NUMBER})|.* id .*|.*nummer|({_NUMBERED})(\w*id)?")
 _ROW_NUMBER = re.compile(r"|index|idx|row|no|nr|key|unnamed \d+|column 1")
 _CODE = re.compile(r"(.* )?(zip\d?|zipcode|postcode|plz|code|category|type)")
 _TELLING_PAIRS = 10  # the chance of none is then 1 in 20,000

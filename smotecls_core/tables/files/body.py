@@ -47,7 +47,7 @@ def _rows_equal_to(cells: pd.DataFrame, row: Row) -> np.ndarray:
 def is_note(row: Row, cells: pd.DataFrame) -> bool:
     """Words that fill too few cells for a row, and that the first column would not hold."""
     first, is_short = row[0].strip(), len(row) < cells.shape[1]
-    if not re.search(r"[^\W\d]{2}", first) or (any(row[1:]) and not is_short):
+    if not re.search(r"[^\W\d]{2}|^(#|\(\d+)$", first) or (any(row[1:]) and not is_short):
         return False
     if first.lower() in GAP_WORDS or _repeats(first, cells.iloc[:, 0]):
         return False

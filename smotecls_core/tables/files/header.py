@@ -105,7 +105,7 @@ def _is_header(row: Row, below: Sequence[Row]) -> tuple[bool, bool]:
     # A series may be names, but quantiles and running sums rise in every row.
     top_rows = zip(*([cell, *under[:3]] for cell, under in figures), strict=False)
     first, *others = list(map(_is_series, top_rows)) or [False]
-    if like or not first or (all(others) and fitting == len(figures)):
+    if like or not first or (all(others) and fitting == len(figures) > 4):
         like, unlike = like + fitting, unlike + len(figures) - fitting
     return like <= unlike, 2 * like > telling or (not telling and (bool(figures) or unlike < 2))
 

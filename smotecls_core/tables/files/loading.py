@@ -11,6 +11,7 @@ from smotecls_core.tables.columns.features import asked_roles
 from smotecls_core.tables.columns.inference import Inference
 from smotecls_core.tables.columns.labels import class_cells, guess_target
 from smotecls_core.tables.columns.levels import Spellings
+from smotecls_core.tables.columns.quantities import is_categorical
 from smotecls_core.tables.files.column_types import conversion
 from smotecls_core.tables.files.disk import read_bytes
 from smotecls_core.tables.files.options import Reading
@@ -51,7 +52,9 @@ def load_table(
         frame = _as_pandas(writer.arrow(cells.assign(**{target: labels})))
         return frame.drop(columns=target), frame[target]
     y = labels if table.file_format.is_typed else conversion(labels, None)(labels)
-    return writer.typed(cells), y.rename(target)
+    # Or a sampler would take ARFF's {1, 2, 3} for a count.
+    nominal = [name for name in cells if is_categorical(table.cells[name])]
+    return writer.typed(cells).astype(dict.fromkeys(nominal, "category")), y.rename(target)
 
 
 def _as_pandas(table: pa.Table) -> pd.DataFrame:

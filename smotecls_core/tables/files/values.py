@@ -29,6 +29,8 @@ def as_column(values: Sequence[Any]) -> pd.Series:
             return pd.Series(values, dtype="Int64" if gaps else "int64")
     if kinds and kinds <= {dt.date, dt.datetime}:
         return pd.Series(values, dtype="datetime64[us]")
+    if kinds == {dt.timedelta}:
+        return pd.Series(values, dtype="timedelta64[us]")
     if kinds == {bool}:
         return pd.Series(values, dtype="boolean" if gaps else "bool")
     return pd.Series(list(map(narrowed, values)), dtype="str" if kinds <= {str} else object)

@@ -92,8 +92,8 @@ class Writer:
     @cached_property
     def _mixed(self) -> set[str]:
         """Columns with cells of several types, which only a sheet can hold."""
-        kinds = {n: infer_dtype(c) for n, c in self.table.cells.items() if c.dtype == object}
-        return {name for name, kind in kinds.items() if kind not in ("time", "timedelta")}
+        columns = self.table.cells.items()
+        return {n for n, cells in columns if cells.dtype == object and infer_dtype(cells) != "time"}
 
     @cached_property
     def _beyond_excel(self) -> set[str]:
