@@ -74,14 +74,18 @@ def test_a_recipe_replays_to_the_same_bytes(run, tmp_path, suffix):
     assert load_table(f"b.{suffix}", "OUTCOME")[1].value_counts().nunique() == 1
 
 
-def test_pins_apply_only_to_their_own_file(run, tmp_path):
+def test_version_1_pins_hold_for_their_own_file_and_follow_once_saved_again(run, tmp_path):
     number = int(np.flatnonzero(patients()["outcome"] == "relapse")[0]) + 1
     digest = hashlib.sha256((tmp_path / "in.csv").read_bytes()).hexdigest()
     recipe = {"version": 1, "target": "outcome", "keep_easy": 1, "keep_hard": 1}
     pins = {"file_sha256": digest, "drop": [number]}
     (tmp_path / "r.json").write_text(json.dumps({**recipe, "pins": pins}))
-    run("resample in.csv -o out.csv --recipe r.json --removed gone.csv")
+    run("resample in.csv -o out.csv --recipe r.json --removed gone.csv --save-recipe new.json")
     assert lines(tmp_path / "gone.csv")[1:] == [lines(tmp_path / "in.csv")[number]]
+
+    patients()[::-1].to_csv("sorted.csv", index=False)
+    run("resample sorted.csv -o out.csv --recipe new.json --removed again.csv")
+    assert lines(tmp_path / "again.csv") == lines(tmp_path / "gone.csv")
 
     patients(seed=1).to_csv("other.csv", index=False)
     _, out, _ = run("resample other.csv -o out.csv --recipe r.json --removed gone.csv")
@@ -205,7 +209,7 @@ def test_compare_writes_each_folds_scores(run):
     scores = pd.read_csv("s.csv")
     assert status == 0 and "against no resampling" in out
     assert scores.columns[:5].tolist() == ["method", "classifier", "fold", "auprc", "auc"]
-    assert len(scores) == 15 and (scores["auc"] > 0.6).all()
+    assert len(scores) == 18 and (scores["auc"] > 0.6).all()
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,20 @@ def test_a_decision_falls_on_the_rows_in_hand_and_on_no_earlier_ones(bench, tabl
     assert decisions(bench, table) == wanted
 
 
+def test_under_an_ablation_the_legend_counts_what_the_slider_filters(visit, table, tmp_path):
+    table.to_csv(tmp_path / "loans.csv", index=False)
+    recipe = '{"version": 2, "target": "status", "model": {"ablation": "no_group_filter"}}'
+    (tmp_path / "recipe.json").write_text(recipe)
+    bench = visit()
+    bench.upload(tmp_path / "loans.csv")
+    bench.load_recipe(tmp_path / "recipe.json")
+    rare = (table["status"] == "default").sum()
+    expect(bench.page.locator(".legendtext", has_text=re.compile("^Rare"))).to_have_text(
+        [f"Rare, all ({rare})"]
+    )
+    expect(bench.slider("τ2")).to_have_attribute("aria-valuetext", re.compile(f"of {rare} rows"))
+
+
 def test_the_plot_colours_describes_and_picks_rows_of_every_class(bench, table):
     page, plain = bench.page, bench.picture()
     bench.tab("Data space")

@@ -9,7 +9,9 @@ const legendEntry = (name, meta, style) => ({
 });
 const outlined = (symbol, color) => ({ marker: { symbol, color, size: 10, line: { width: 1.4, color } } });
 
-export function traces(scene, colours) {
+const NARROW = 560; // pixels, below which a full legend would take half of the plot
+
+export function traces(scene, colours, width) {
   const groups = scene.groups.flatMap(({ title, colour: own, symbol, rows, surface }, index) => {
     if (!title) return [];
     const colour = scene.paint ? REMOVED_COLOUR : own;
@@ -30,9 +32,9 @@ export function traces(scene, colours) {
   return [
     ...groups,
     legendEntry("Filtered out", "removed", outlined("x-thin", REMOVED_COLOUR)),
-    legendEntry("Threshold", "threshold", { mode: "lines", line: { color: colours.text, width: 2.5 } }),
-    legendEntry("Prior centre", "centres", { x, y, hoverinfo: "none", ...outlined("cross-thin", colours.text) }),
-    legendEntry("Decided", "decided", outlined("square-open", colours.text)),
+    legendEntry("Threshold", "threshold", { showlegend: width >= NARROW, mode: "lines", line: { color: colours.text, width: 2.5 } }),
+    legendEntry("Prior centre", "centres", { showlegend: width >= NARROW, x, y, hoverinfo: "none", ...outlined("cross-thin", colours.text) }),
+    legendEntry("Decided", "decided", { showlegend: width >= NARROW, ...outlined("square-open", colours.text) }),
     ...(scene.paint?.legend ?? []).flatMap(({ title, colour, drawn }, index) =>
       drawn ? [legendEntry(title, `shade ${index}`, { legend: "legend2", marker: { color: colour, size: 11 } })] : [],
     ),
@@ -41,7 +43,7 @@ export function traces(scene, colours) {
 }
 
 export function layout(scene, colours, ranges, width) {
-  const font = { size: width < 560 ? 10 : 13 };
+  const font = { size: width < NARROW ? 10 : 13 };
   const axis = (index) => ({
     title: { text: scene.axes[index], standoff: 10 }, automargin: true, range: [...ranges[index]], zeroline: false,
     gridcolor: "rgba(128, 128, 128, 0.12)", linecolor: "rgba(128, 128, 128, 0.4)", mirror: true,

@@ -34,7 +34,8 @@ class LatentPlot {
     this.full = fullRanges(scene, this.rows);
 
     const button = (name, icon, click) => ({ name, title: name, icon: Plotly.Icons[icon], click });
-    Plotly.newPlot(this.graph, traces(scene, colours), layout(scene, colours, ranges ?? this.full, this.root.offsetWidth), {
+    const width = this.root.offsetWidth || Infinity;
+    Plotly.newPlot(this.graph, traces(scene, colours, width), layout(scene, colours, ranges ?? this.full, width), {
       scrollZoom: true, displayModeBar: true, displaylogo: false, showSendToCloud: false,
       doubleClick: false, showTips: false,
       modeBarButtons: [
