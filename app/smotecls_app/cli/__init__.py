@@ -2,15 +2,18 @@
 
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from smotecls_app.cli import options
 from smotecls_app.cli.compare import compare
 from smotecls_app.cli.resample import resample
 from smotecls_app.cli.roles import roles
 from smotecls_app.cli.suspects import suspects
-from smotecls_app.cli.terminal import complain
+from smotecls_app.cli.terminal import complain, progress_bar
+from smotecls_app.named import NAMED
 from smotecls_core.errors import InputError
 
 cli = typer.Typer(
@@ -23,6 +26,13 @@ cli = typer.Typer(
 
 @cli.command()
 def app(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(help="A folder of Parquet files to open: its rare rows and a sample."),
+    ] = None,
+    target: options.Target = None,
+    recipe_file: options.RecipeFile = None,
+    scheduler: options.Scheduler = None,
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free one.")
     ] = None,
@@ -38,6 +48,16 @@ def app(
     """Open the workbench in a browser."""
     from smotecls_app.server import serve
 
+    if folder is not None and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. To open a file, drop it on the page.")
+    if folder is not None:
+        from smotecls_core.partitions.running import open_folder
+
+        recipe = options.recipe(recipe_file, target=target).replace(format=".parquet")
+        with progress_bar("Reading") as progress:
+            NAMED.opened = open_folder(folder, recipe, scheduler, progress)
+    elif target or recipe_file or scheduler:
+        raise InputError("--target, --recipe and --scheduler go with a folder. Name one.")
     serve(host, port, allow_host or [], browser)
 
 
