@@ -170,8 +170,8 @@ def dummies(**options):
 def test_adjacent_blocks_are_told_apart(drop_first, named):
     cells = dummies(drop_first=drop_first)
     features = read_features(cells if named else pd.DataFrame(cells.to_numpy(float)))
-    blocks = [(len(block.columns), block.complete) for block in features.schema.blocks]
-    assert blocks == [(4 - drop_first, not drop_first)] * 3
+    blocks = [list(block.columns) for block in features.schema.blocks]
+    assert blocks == np.arange(cells.shape[1]).reshape(3, 4 - drop_first).tolist()
     assert read_features(features.cells, features.roles).schema.blocks == features.schema.blocks
 
 

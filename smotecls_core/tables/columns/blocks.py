@@ -13,8 +13,7 @@ _TELLING_OVERLAP = 8
 
 @dataclass(frozen=True)
 class Block:
-    columns: tuple[int, ...]
-    complete: bool  # if not, a row may have none set, as with get_dummies(drop_first=True)
+    columns: tuple[int, ...]  # a row may have none set, as with get_dummies(drop_first=True)
 
 
 def find_blocks(
@@ -45,7 +44,7 @@ def find_blocks(
         overlap = (sizes.sum() ** 2 - (sizes**2).sum()) / 2 / len(matrix)
         telling = complete or len(named) > 1 or overlap >= _TELLING_OVERLAP
         if is_declared or (telling and np.count_nonzero(sizes) > 1):
-            blocks.append(Block(tuple(flags[start:end]), complete))
+            blocks.append(Block(tuple(flags[start:end])))
             start = end
         else:
             start += 1
