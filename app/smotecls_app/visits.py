@@ -32,6 +32,8 @@ class Visit:
     key: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     work: Work | None = None
     downloads: dict[str, Job] = field(default_factory=dict)  # by ticket
+    # Held during a change. Streamlit starts a new run without waiting for the last one's callback.
+    changing: "threading.RLock" = field(default_factory=threading.RLock)
     _tabs: frozenset[str] = frozenset()
     _seen: float = field(default_factory=time.monotonic)
 

@@ -73,8 +73,9 @@ class State:
         """The work of this tab, or else the one that its address names."""
         key = st.session_state.get("key") or st.query_params.get(KEY_PARAMETER)
         visit = VISITS.find(key) or VISITS.new()
-        if not isinstance(visit.work, cls):
-            visit.work = cls(visit, lost="" if key else None)
+        with visit.changing:  # so that this run draws the outcome of a change under way
+            if not isinstance(visit.work, cls):
+                visit.work = cls(visit, lost="" if key else None)
         st.session_state["key"] = visit.key
         visit.attend(this_tab())
         visit.work._nbytes = None

@@ -47,11 +47,12 @@ def guarded(
     widgets = state.widgets
 
     def callback() -> None:
-        try:
-            if state.widgets == widgets:
-                action(*args)
-        except InputError as error:
-            state.complaints[place] = str(error)
+        with state.visit.changing:
+            try:
+                if state.widgets == widgets:
+                    action(*args)
+            except InputError as error:
+                state.complaints[place] = str(error)
 
     return callback
 
@@ -122,8 +123,9 @@ def uploader(
     def arrived() -> None:
         is_current = st.session_state.get(f"{key} serial", 0) == serial
         if is_current and (upload := st.session_state[f"{key} {serial}"]):
-            st.session_state[f"{key} serial"] = serial + 1
-            guarded(state, receive, take_upload(upload), upload.name, place=key)()
+            with state.visit.changing:
+                st.session_state[f"{key} serial"] = serial + 1
+                guarded(state, receive, take_upload(upload), upload.name, place=key)()
 
     with st.container(key=key):
         st.file_uploader(label, key=f"{key} {serial}", on_change=arrived, **options)
