@@ -105,4 +105,4 @@ def _named(members: Features, at: int) -> str:
         return f"{name} empty"
     ends = members.take(np.array([values.argmin(), values.argmax()]))
     low, high = legible(ends.column_cells(at)).str.strip()
-    return f"{name} = {low}" if values.min() == values.max() else f"{name} {low} to {high}"
+    return f"{name} = {low}" if values.min() == values.max() else f"{name} from {low} to {high}"

@@ -132,7 +132,7 @@ def test_the_report_agrees_with_the_rows():
     )
     new, (report,) = resampling.new.cells, report_new_rows(resampling).values()
     assert report.shifts["shift"].abs().iloc[0] == pytest.approx(shift(new, X[y]))
-    name, low, _, high = report.segments["segment"][0].split()
+    name, _, low, _, high = report.segments["segment"][0].split()
     shares = [rows[name].between(float(low), float(high)).mean() for rows in (X[y], new)]
     assert report.segments.loc[0, ["real", "new"]].tolist() == pytest.approx(shares)
     assert report.lines()[-1].endswith("keep 1 of 1 rules, and 0.0% are copies of a real row.")
