@@ -26,7 +26,8 @@ class Kinship:
     @classmethod
     def of(cls, dataset: Dataset) -> "Kinship":
         rng = np.random.default_rng(_SHUFFLE)
-        factors = rng.integers(2**63, size=dataset.matrix.shape[1], dtype=np.uint64) * 2 + 1
+        factors = rng.integers(2**63, size=dataset.matrix.shape[1], dtype=np.uint64)
+        factors |= 1
 
         def hashed(rows: np.ndarray) -> np.ndarray:
             bits = (rows + np.float32(0)).view(np.uint32)  # the sum turns -0 into 0

@@ -37,7 +37,8 @@ def estimate_noise(rare: np.ndarray, common: np.ndarray, weights: np.ndarray) ->
     edges = np.concatenate([[-np.inf], _EDGES, [np.inf]])
     observed = np.bincount(np.searchsorted(_EDGES, quantiles), weights, len(edges) - 1)
 
-    share, shift, spread, _ = np.ix_(_NOISE_SHARES, _SHIFTS, SPREADS, [0])  # the last axis: bins
+    # The last axis is left for the bins.
+    share, shift, spread, _ = np.ix_(_NOISE_SHARES, _SHIFTS, np.array(SPREADS), np.zeros(1))
     noise = share * np.diff(ndtr(edges))
     mixture = noise + (1 - share) * np.diff(ndtr((edges - shift) / spread)) + 1e-300
     prior = np.where(share == 0, PRIOR_CLEAN, (1 - PRIOR_CLEAN) / (share.size - 1))
