@@ -97,8 +97,7 @@ def gather(
     if len(unseen) > (most := _SHORTLIST * min(len(rare), _MOST_RARE_ROWS // 5)):
         unseen = unseen[np.argpartition(boosted[unseen], -most)[-most:]]
     asked = np.concatenate([taught, rare[_MOST_RARE_ROWS:], unseen])
-    telling = _telling(dataset, taught, gains, roles == Role.CATEGORY)
-    rows, sources = dataset.matrix[np.ix_(asked, telling)], dataset.encoder.positions[telling]
+    rows, sources = _telling(dataset, asked, gains, roles == Role.CATEGORY)
     by_trees, splits = _out_of_bag(rows, target, units[asked], progress.part(0.4, 0.7))
     stretch = _relative(np.sqrt(gains[sources])) + _relative(splits)
     if classifier == "auto":
@@ -130,13 +129,18 @@ def _by_merit(scores: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 def _telling(
-    dataset: Dataset, rows: np.ndarray, gains: np.ndarray, categorical: np.ndarray
-) -> np.ndarray:
-    """The matrix's columns, with only the commoner levels of the categories that boosting used."""
-    sources = dataset.encoder.positions
+    dataset: Dataset, asked: np.ndarray, gains: np.ndarray, categorical: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """These rows with only the commoner levels of the categories that boosting used.
+
+    The second result is the feature column behind each of their columns.
+    """
+    sources, sample = dataset.encoder.positions, dataset.encoded(asked[:2_000])
     slots = np.flatnonzero(categorical[sources])
-    worth = (gains[sources[slots]] + 1e-6) * dataset.matrix[np.ix_(rows[::4], slots)].var(axis=0)
-    return np.delete(np.arange(len(sources)), slots[np.argsort(-worth)[_MOST_SLOTS:]])
+    worth = (gains[sources[slots]] + 1e-6) * sample[:, slots].var(axis=0)
+    kept = np.delete(np.arange(len(sources)), slots[np.argsort(-worth)[_MOST_SLOTS:]])
+    rows = in_batches(lambda part: dataset.encoded(part).take(kept, axis=1), asked, 4_096)
+    return rows, sources[kept]
 
 
 def _plain(values: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -1,6 +1,8 @@
 """The default variant: one doubt per row decides its group, its fate and its density."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +34,8 @@ def inspect(
     noise = estimate_noise(scores[rare], scores[evidence.reference], kinship.weights(rare))
 
     prior = Prior.of(settings, settings.latent_size or 2)
-    picture = Drawing(partial(_draw, dataset.matrix, groups, doubt, prior, settings, seed))
+    matrix = partial(dataset.encoder.expand, dataset.compact)
+    picture = Drawing(partial(_draw, matrix, groups, doubt, prior, settings, seed))
     pools = pooled(groups, settings.ablation is not None)
     keys = -picture().density if settings.ablation else doubt
 
@@ -54,11 +57,11 @@ def inspect(
     )
 
 
-def _draw(*arguments: object) -> Picture:
+def _draw(matrix: Callable[[], np.ndarray], *arguments: Any) -> Picture:
     # Imported here, since only the picture needs torch.
     from smotecls_core.filtering.layout import lay_out
 
-    return lay_out(*arguments)  # type: ignore[arg-type]
+    return lay_out(matrix(), *arguments)
 
 
 def _reason(noise: NoiseEstimate, doubtful: np.ndarray) -> str:

@@ -12,11 +12,12 @@ from smotecls_core.filtering.kinship import Kinship
 from smotecls_core.filtering.picture import Drawing
 from smotecls_core.filtering.settings import ModelSettings, Share
 from smotecls_core.numerics.density import Density
-from smotecls_core.numerics.threads import one_blas_thread
+from smotecls_core.numerics.threads import each, one_blas_thread
 from smotecls_core.progress import SILENT, Progress
 from smotecls_core.tables.datasets.dataset import Dataset
 
 MIN_JUDGED_ROWS = 8
+_MANY_CLASSES = 8  # from here, a core takes a whole class, and reports only at its end
 SHARE_STEPS = 1000  # suggested shares lie on this grid, so that a slider can stand on them
 
 
@@ -126,8 +127,14 @@ def inspect_classes(
     progress: Progress = SILENT,
 ) -> dict[int, Inspection]:
     """Each of these classes against the rest."""
-    kinship, inspections = Kinship.of(dataset), {}
-    for done, code in enumerate(codes):
-        part = progress.part(done / len(codes), (done + 1) / len(codes))
-        inspections[code] = variant(dataset, dataset.codes == code, kinship, settings, seed, part)
-    return inspections
+    kinship = Kinship.of(dataset)
+
+    def inspect(code: int, progress: Progress = SILENT) -> Inspection:
+        return variant(dataset, dataset.codes == code, kinship, settings, seed, progress)
+
+    if len(codes) >= _MANY_CLASSES:
+        return dict(zip(codes, each(inspect, codes, progress, "Judging each class"), strict=True))
+    return {
+        code: inspect(code, progress.part(done / len(codes), (done + 1) / len(codes)))
+        for done, code in enumerate(codes)
+    }

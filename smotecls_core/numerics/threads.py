@@ -22,6 +22,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MAX_WORKERS = 8
+_WORKER = "smotecls-worker"
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
@@ -66,8 +67,9 @@ def one_openmp_thread() -> AbstractContextManager[object]:
 def each(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress, step: str
 ) -> Iterator[Result]:
-    """`work` on every item, across the cores. Results come in order."""
-    pool = ThreadPoolExecutor(_workers())
+    """`work` on every item, across the cores. Results come in order; workers start no others."""
+    pool = ThreadPoolExecutor(_workers(), _WORKER)
+    shared = len(items) > 1 and not threading.current_thread().name.startswith(_WORKER)
 
     def alone(item: Item) -> Result:
         with one_openmp_thread():
@@ -75,7 +77,7 @@ def each(
 
     try:
         with one_blas_thread():
-            for done, result in enumerate((pool.map if len(items) > 1 else map)(alone, items)):
+            for done, result in enumerate((pool.map if shared else map)(alone, items)):
                 progress(done / len(items), step)
                 yield result
     finally:

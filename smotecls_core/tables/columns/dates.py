@@ -18,7 +18,8 @@ from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.text import as_cells, as_text, legible, matches, sample, without_gaps
 
 _STEPS = [np.timedelta64(1, unit) for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
-_DATE_LIKE = r"^(\d{1,4}[-/. :]+(\d|[A-Za-z]{3})|[A-Za-z]{3,9}[-., ]+\d|\d{8}$|[12]\d{5}$).{0,36}$"
+_NAMED = "(?i:(jan|feb|ma[ry]|apr|ju[ln]|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]*)"
+_DATE_LIKE = rf"^(\d{{1,4}}[-/. :]+(\d|{_NAMED})|{_NAMED}[-., ]+\d|\d{{8}}$|[12]\d{{5}}$).{{0,36}}$"
 _OFFSET = r"(?:Z|[-+]\d\d(?::?\d\d)?)$"
 # pandas guesses neither two-digit years nor times of day.
 _SHORT_DAYS = ("%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y")

@@ -204,9 +204,9 @@ class Inference:
             return Column(name, Role.CARRIED)
         spellings = Spellings.of(cells, exact=self.table is None)
         if role is None:
-            filled = spellings.words != ""
+            filled = ~spellings.among(frozenset({""}))
             rows = int(spellings.counts[filled].sum())
-            if spellings.words.isin(GAP_WORDS).all() and spellings.keys.nunique() < 2:
+            if spellings.are_gaps.all() and spellings.keys.nunique() < 2:
                 return Column(name, Role.CARRIED)
             if not is_categorical(cells) and identifiers.is_text_id(name, int(filled.sum()), rows):
                 return Column(name, Role.CARRIED)

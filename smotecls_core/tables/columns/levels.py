@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -48,16 +49,24 @@ class Spellings:
         return cls(codes, counts, given, as_cells(text), words, cased, _keys(cased, words, counts))
 
     @cached_property
+    def are_gaps(self) -> np.ndarray:
+        return self.among(GAP_WORDS)
+
+    def among(self, words: frozenset[str]) -> np.ndarray:
+        return np.array([word in words for word in self.words.tolist()], dtype=bool)
+
+    @cached_property
     def are_boolean(self) -> bool:
-        filled = ~self.words.isin(GAP_WORDS)
-        if self.keys[filled].nunique() != 2:
-            return False
+        filled = ~self.are_gaps
         # Both must occur: "F" alone may be female, and "N" north.
-        return {BOOLEAN_WORDS.get(word) for word in self.words[filled]} == {0, 1}
+        meanings = {BOOLEAN_WORDS.get(word) for word in compress(self.words.tolist(), filled)}
+        return meanings == {0, 1} and self.keys[filled].nunique() == 2
 
     @cached_property
     def usual(self) -> np.ndarray:
         """For each spelling, the most common one of its level."""
+        if self.keys.is_unique:
+            return np.arange(len(self.keys))
         return pd.Series(self.counts).groupby(self.keys, sort=False).transform("idxmax").to_numpy()
 
     def usual_cells(self, cells: pd.Series) -> pd.Series:
@@ -96,11 +105,11 @@ class Levels:
 
     @classmethod
     def of(cls, name: Any, spellings: Spellings, gaps: frozenset[str]) -> "Levels":
-        used = ~spellings.words.isin(GAP_WORDS if spellings.are_boolean else gaps).to_numpy()
-        usual = spellings.keys[np.unique(spellings.usual[used])].sort_values()
+        used = ~spellings.among(GAP_WORDS if spellings.are_boolean else gaps)
+        usual = spellings.keys.take(np.unique(spellings.usual[used])).sort_values()
         if spellings.are_boolean:
             usual = usual[spellings.words[usual.index].map(BOOLEAN_WORDS).sort_values().index]
-        names = tuple(spellings.text[usual.index])
+        names = tuple(spellings.text.array.take(usual.index).tolist())
         return cls(names, pd.Index(usual), spellings.merges(name, used))
 
     def codes(self, spellings: Spellings) -> np.ndarray:

@@ -45,6 +45,15 @@ class Dataset:
         return Encoder.fit(self.features)
 
     @cached_property
+    def compact(self) -> np.ndarray:
+        """What `matrix` is made from. One-hot columns would make a table many times as wide."""
+        return self.encoder.compact(self.features)
+
+    @cached_property
     def matrix(self) -> np.ndarray:
         """Scaled float32 features, a row per row."""
-        return self.encoder.transform(self.features)
+        return self.encoder.expand(self.compact)
+
+    def encoded(self, rows: np.ndarray) -> np.ndarray:
+        """These rows of `matrix`, without making all of it."""
+        return self.encoder.expand(self.compact[rows])

@@ -47,6 +47,7 @@ class Encoder:
     _gapped: np.ndarray  # the positions of the columns with a flag for gaps
 
     @classmethod
+    @np.errstate(over="ignore")
     def fit(cls, features: Features) -> "Encoder":
         schema = features.schema
         direct = schema.positions(*MEASURED, *FLAGS)
@@ -87,7 +88,12 @@ class Encoder:
 
     def transform(self, features: Features) -> np.ndarray:
         """C-contiguous float32, a row per row, without gaps."""
-        matrix = np.zeros((len(features), len(self.sources)), dtype=np.float32)
+        return self.expand(self.compact(features))
+
+    def compact(self, features: Features) -> np.ndarray:
+        """As `transform`, but each category takes one column, with the number of its slot."""
+        columns = len(self._direct) + len(self.categories) + len(self._gapped)
+        matrix = np.empty((len(features), columns), dtype=np.float32)
         direct, width = selector(self._direct), len(self._direct)
         with np.errstate(over="ignore", invalid="ignore"):
             for chunk in row_chunks(len(features), width):
@@ -96,16 +102,27 @@ class Encoder:
                 if not (np.abs(scaled) <= self._reach).all():
                     scaled = self._tamed(scaled)
                 matrix[chunk, :width] = scaled
-        for category in self.categories:
-            slots = category.slot_of(features.matrix[:, category.column])
-            rows = np.flatnonzero(slots >= 0)
-            matrix[rows, category.slots.start + slots[rows]] = 1
+        for at, category in enumerate(self.categories, width):
+            matrix[:, at] = category.slot_of(features.matrix[:, category.column])
         # A column that was constant stays so, whatever it holds in other rows.
         constant = np.flatnonzero(self._low == self._high)
         matrix[:, constant] = self._fill[constant]
         matrix[:, matrix.shape[1] - len(self._gapped) :] = np.isnan(
             features.matrix[:, self._gapped]
         )
+        return matrix
+
+    def expand(self, compact: np.ndarray) -> np.ndarray:
+        if not self.categories:
+            return compact
+        matrix = np.zeros((len(compact), len(self.sources)), dtype=np.float32)
+        width, flags = len(self._direct), len(self._direct) + len(self.categories)
+        matrix[:, :width] = compact[:, :width]
+        matrix[:, self.categories[-1].slots.stop :] = compact[:, flags:]
+        slots = compact[:, width:flags].astype(np.intp)
+        places = slots + [category.slots.start for category in self.categories]
+        places += len(self.sources) * np.arange(len(compact))[:, None]
+        matrix.ravel()[places[slots >= 0]] = 1
         return matrix
 
     def _tamed(self, scaled: np.ndarray) -> np.ndarray:
