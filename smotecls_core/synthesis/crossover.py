@@ -3,14 +3,15 @@
 import numpy as np
 
 from smotecls_core.filtering.inspection import Inspection
+from smotecls_core.numerics.neighbours import squared_distances
 from smotecls_core.synthesis.blending import cross
 from smotecls_core.synthesis.children import Children, Originals
 from smotecls_core.synthesis.mixing import Mixing
-from smotecls_core.synthesis.parents import neighbours_of
 from smotecls_core.synthesis.screening import SIBLINGS, even_share, screen, watched
 from smotecls_core.tables.datasets.dataset import Dataset
 
 _POOL_ROWS = 500  # partners are sought within random pools of the class, at linear cost
+_LARGE_CLASS = 5_000  # from here on, in pools of half that size
 _MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS = 20_000, 4_000_000
 
 
@@ -21,6 +22,7 @@ def crossover(
     inspection: Inspection | None,
     mixing: Mixing,
     originals: Originals,
+    avoid_copies: bool,
     rng: np.random.Generator,
 ) -> tuple[Children, np.ndarray]:
     """The children, and each parent's partners as positions in `parents`."""
@@ -43,7 +45,7 @@ def crossover(
     scores = rng.gumbel(size=len(candidates))
     if mixing.focus:
         scores += mixing.focus / 2 * inspection.log_odds(candidates.values)
-    if originals.leave_room(parents, rng):
+    if avoid_copies:
         scores -= 1e3 * originals.include(candidates.values)
     segments = watched(dataset.features, real, inspection.importance, len(candidates))
     found, shares = segments(candidates.values), segments.shares(segments(real))
@@ -62,14 +64,16 @@ def crossover(
 
 def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """For each row, others near it, listed as often as they should be drawn."""
-    pools = np.array_split(
-        rng.permutation(len(rows)), max(1, len(rows) // max(_POOL_ROWS, count + 1))
-    )
-    partners = np.empty((len(rows), min(count, max(1, len(rows) - 1))), dtype=np.intp)
-    for pool in pools:
-        partners[pool] = pool[neighbours_of(rows[pool], count)]
+    count = min(count, len(rows) - 1)
+    size = max(count + 1, _POOL_ROWS if len(rows) < _LARGE_CLASS else _POOL_ROWS // 2)
+    partners = np.empty((len(rows), count), dtype=np.intp)
+    for pool in np.array_split(rng.permutation(len(rows)), max(1, len(rows) // size)):
+        own = rows[pool]
+        distances = squared_distances(own, own)
+        np.fill_diagonal(distances, np.inf)
+        partners[pool] = pool[np.argpartition(distances, count - 1, axis=1)[:, :count]]
     # A row that is many others' neighbour would otherwise pull the new rows toward itself.
-    totals = (1 / np.bincount(partners.ravel())[partners]).cumsum(axis=1)
-    starts = np.arange(len(rows))[:, None]
-    steps = (np.arange(2 * partners.shape[1]) + rng.random(starts.shape)) / (2 * partners.shape[1])
-    return partners.ravel()[(starts + totals / totals[:, -1:]).ravel().searchsorted(starts + steps)]
+    totals = (1 / np.bincount(partners.ravel()))[partners].cumsum(axis=1)
+    totals *= 2 * count / totals[:, -1:]
+    ends = (totals + rng.uniform(0.01, 0.99, (len(rows), 1))).astype(np.intp)
+    return partners.repeat(np.diff(ends, prepend=0).ravel()).reshape(len(rows), -1)

@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from smotecls_core.filtering.inspection import Inspection
 from smotecls_core.filtering.selection import Selection, check_parents
+from smotecls_core.numerics.threads import one_blas_thread
 from smotecls_core.synthesis.blending import cross, interpolate
 from smotecls_core.synthesis.children import Children, Originals
 from smotecls_core.synthesis.crossover import crossover
@@ -22,6 +23,7 @@ from smotecls_core.tables.datasets.dataset import Dataset
 _NEAR_TRIES = 4  # after these, a row whose neighbours give only copies takes any partner
 
 
+@one_blas_thread()
 def synthesise(
     dataset: Dataset,
     selection: Selection,
@@ -52,14 +54,15 @@ def synthesise(
     for code, count in rows_to_add(dataset, targets, selection.kept).items():
         parents = np.flatnonzero(selection.trusted & (dataset.codes == code))
         inspection = inspections[code] if code in inspections and inspections[code].judged else None
+        has_room = originals.leave_room(parents, rng)
         if mixing.oversampler == "crossover":
             children, partners = crossover(
-                dataset, parents, count, inspection, mixing, originals, rng
+                dataset, parents, count, inspection, mixing, originals, has_room, rng
             )
         else:
             pairs = _smote_pairs(dataset, selection.trusted, parents, inspection, mixing)
             children, partners = mate(parents[pairs.draw(count, rng)]), pairs.partners
-        if originals.leave_room(parents, rng):
+        if has_room:
             originals.replace_copies(
                 children, partial(remate, children.parent_a, parents, partners)
             )

@@ -11,13 +11,15 @@ import numpy as np
 _LOOSEST = 0.15  # what a relation leaves unexplained, as a share of its smallest term's spread
 _SPARE_ROWS = 8  # beyond those that any numbers would fit
 _GAP_PATTERNS = 6
+_SEARCHED_ROWS = 1_000  # what they suggest is checked on all
 
 
 def relations(terms: np.ndarray, slack: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each one's columns, and the factors with which they add up to a constant."""
     tried = set()
     for rows, columns in _complete_parts(~np.isnan(terms)):
-        for found in _dependent(terms[:, columns][rows], slack[:, columns][rows]):
+        part = np.ix_(np.flatnonzero(rows)[:_SEARCHED_ROWS], columns)
+        for found in _dependent(terms[part], slack[part]):
             chosen = columns[found]
             if tuple(chosen) not in tried:
                 tried.add(tuple(chosen))

@@ -2,6 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
+from smotecls_core.numerics.threads import one_blas_thread
 from smotecls_core.synthesis.rules.cases import find_cases
 from smotecls_core.synthesis.rules.dependence import find_dependences
 from smotecls_core.synthesis.rules.equations import find_equations
@@ -21,6 +22,7 @@ def find_rules(features: Features) -> tuple[Rule, ...]:
     return _found[features]
 
 
+@one_blas_thread()
 def _search(sample: Sample) -> tuple[Rule, ...]:
     if len(sample) < _FEWEST_ROWS or len(sample.positions) < 2:
         return ()
