@@ -80,7 +80,7 @@ class Filtered(Learned):
 
     @property
     def nbytes(self) -> int:
-        return self.dataset.matrix.nbytes + sum(part.nbytes for part in self.inspections.values())
+        return self.dataset.compact.nbytes + sum(part.nbytes for part in self.inspections.values())
 
     def losses(self, code: int | None = None) -> np.ndarray:
         return self.inspections[next(iter(self.inspections)) if code is None else code].losses

@@ -27,7 +27,7 @@ def crossover(
 ) -> tuple[Children, np.ndarray]:
     """The children, and each parent's partners as positions in `parents`."""
     links, real = originals.links, dataset.features.matrix[parents]
-    rows = dataset.matrix[parents]
+    rows = dataset.encoded(parents)
     if inspection:
         rows *= np.sqrt(inspection.importance[dataset.encoder.positions], dtype=np.float32)
     partners = _partners(rows, mixing.k_neighbors, rng)
@@ -73,7 +73,7 @@ def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndar
         np.fill_diagonal(distances, np.inf)
         partners[pool] = pool[np.argpartition(distances, count - 1, axis=1)[:, :count]]
     # A row that is many others' neighbour would otherwise pull the new rows toward itself.
-    totals = (1 / np.bincount(partners.ravel()))[partners].cumsum(axis=1)
+    totals = (1 / np.bincount(partners.ravel())[partners]).cumsum(axis=1)
     totals *= 2 * count / totals[:, -1:]
     ends = (totals + rng.uniform(0.01, 0.99, (len(rows), 1))).astype(np.intp)
     return partners.repeat(np.diff(ends, prepend=0).ravel()).reshape(len(rows), -1)

@@ -78,7 +78,7 @@ def _smote_pairs(
     mixing: Mixing,
 ) -> Pairs:
     """Under plain SMOTE, the least doubtful row is e^focus times as likely as the most."""
-    rows = dataset.matrix[parents]
+    rows = dataset.encoded(parents)
     if mixing.oversampler != "smote":
         own = dataset.codes[trusted] == dataset.codes[parents[0]]
         border = border_weights(mixing.oversampler, dataset.matrix[trusted], own)

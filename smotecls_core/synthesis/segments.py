@@ -39,13 +39,13 @@ class Segments:
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         """Rows × columns: the segments that each row is in."""
-        found = np.empty((len(values), len(self.columns)), dtype=np.int32)
+        found = np.empty((len(values), len(self.columns)), dtype=np.int32, order="F")
         for place, (at, cuts) in enumerate(zip(self.columns, self.cuts, strict=True)):
             column = np.ascontiguousarray(values[:, at])
-            found[:, place] = (
-                self.starts[place] + cuts.searchsorted(column, "right") + np.isnan(column)
-            )
+            passed = (column >= cuts[:, None]).sum(axis=0, dtype=np.int16)
+            passed[np.isnan(column)] = len(cuts) + 1
+            found[:, place] = passed + self.starts[place]
         return found
 
     def shares(self, found: np.ndarray) -> np.ndarray:
-        return np.bincount(found.ravel(), minlength=self.starts[-1]) / len(found)
+        return np.bincount(found.ravel("K"), minlength=self.starts[-1]) / len(found)

@@ -65,7 +65,7 @@ def find_cases(sample: Sample) -> Iterator[Rule]:
     cases = [Cases.of(*column) for column in columns]
     codes = np.array([case(values) for case, values in zip(cases, sample.values.T, strict=True)])
     yield from _combinations(sample, cases, codes)
-    for at in np.flatnonzero(~sample.measured).tolist():
+    for at in np.flatnonzero(~sample.measured).tolist() if sample.measured.any() else ():
         yield from _ranges(sample, at, cases[at], codes[at])
 
 
@@ -77,7 +77,8 @@ def _combinations(sample: Sample, cases: list[Cases], codes: np.ndarray) -> Iter
     counts = marks.sum(axis=0)
     used = np.flatnonzero((counts > 0) & (counts < len(sample)))
     seen = np.outer(counts > 0, counts > 0)
-    seen[np.ix_(used, used)] = marks[:, used].T @ marks[:, used] > 0
+    marks = marks.take(used, axis=1)
+    seen[np.ix_(used, used)] = marks.T @ marks > 0
     # A case's rows all fall within those cases of another column that hold this share of rows.
     shares = np.add.reduceat(seen * counts, starts, axis=1) / len(sample)
     choices = np.add.reduceat(counts > 0, starts)
