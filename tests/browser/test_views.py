@@ -92,6 +92,32 @@ def test_a_slow_projection_is_drawn_on_demand(visit, tmp_path):
     expect(bench.page.locator(".st-key-data-space .xtitle")).to_have_text("t-SNE 1")
 
 
+def test_the_header_a_leak_and_links_are_set_before_training(visit, tmp_path):
+    table = patients(300).assign(total=lambda table: (table["marker 2"] + table["age"]).round(3))
+    table["treated"] = table["outcome"].map({"relapse": "yes", "well": "no"})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    bench = visit()
+    bench.upload(tmp_path / "t.csv")
+    for rows in (301, 300):
+        bench.unfold("First row is a header")
+        expect(bench.text(f"t.csv: {rows} rows")).to_be_visible()
+    bench.button("Carry it instead").click()
+    expect(bench.text("gives the label away")).to_have_count(0)
+    bench.page.locator(".st-key-rules label").first.click()
+    for column in ("ward", "marker 3"):
+        bench.choose("Columns to link", column)
+        bench.page.keyboard.press("Escape")
+    bench.button("Link").click()
+    bench.settle()
+    bench.train()
+    pairs = pd.read_csv(io.BytesIO(bench.download()))[["ward", "marker 3"]].drop_duplicates()
+    assert len(pairs.merge(table[["ward", "marker 3"]].drop_duplicates())) == len(pairs)
+    bench.tab("Export")
+    recipe = json.loads(bench.download("Save recipe"))
+    assert recipe["roles"] == {"treated": "carried"} and recipe["links"] == [["ward", "marker 3"]]
+    assert [set(names) for names in recipe["unlinks"]] == [{"total", "marker 2", "age"}]
+
+
 def test_four_latent_axes_are_shown_as_a_projection(visit, source):
     bench = visit()
     bench.upload(source)

@@ -10,6 +10,7 @@ with the table, its callbacks may hold the `State`, but no `View` or data set.
 from collections.abc import Callable
 from html import escape
 from typing import Any
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -33,8 +34,14 @@ def show_error(text: str) -> None:
 
 def show_complaint(state: State, place: str) -> None:
     if complaint := state.complaints.pop(place, None):
-        # It may belong to a widget at the window's edge.
-        mount("complaint", {"text": complaint}, f"complaint {place}")
+        with st.container(gap=None):
+            show_error(complaint)
+            _reveal(place, uuid4().hex)
+
+
+def _reveal(place: str, occasion: str) -> None:
+    """What was just drawn may lie past the window's edge."""
+    mount("reveal", {"id": occasion}, f"reveal {place}")
 
 
 def guarded(
@@ -177,7 +184,9 @@ def follow(state: State, name: str) -> Any:
     if job.cancelled:
         show_text(job.cancelled)
     elif not job.outcome.done():
-        _show_progress(state, name)
+        with st.container(gap=None):
+            _show_progress(state, name)
+            _reveal(name, str(id(job)))
     elif error := job.outcome.exception():
         show_error(str(error))
     else:
