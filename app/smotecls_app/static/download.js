@@ -3,7 +3,7 @@
 import { element, live, ofWork, pause, token } from "./live.js";
 
 const PATIENCE_MS = 120_000; // without any sign of the work
-const QUIET_MS = 400; // a quicker download needs no progress bar
+const RETRY_MS = 400;
 
 export function show({ parentElement, data, setStateValue }) {
   const view = (parentElement.download ??= build(parentElement));
@@ -42,7 +42,7 @@ async function follow(view, address) {
     const response = await fetch(address, { method: cancelled ? "DELETE" : "GET" }).catch(() => null);
     if (response?.status === 204 || (cancelled && !response)) return "The download was cancelled.";
     if (response?.status === 410) return "The server no longer has this table.";
-    const answer = response?.ok ? await response.json().catch(() => ({})) : await pause(QUIET_MS);
+    const answer = response?.ok ? await response.json().catch(() => ({})) : await pause(RETRY_MS);
     if (answer?.error) return answer.error;
     if (answer?.ready && !cancelled) {
       Object.assign(document.createElement("a"), { href: `${address}/file`, download: view.data.name }).click();

@@ -30,5 +30,7 @@ def show_report(report: Report) -> None:
     if tables := [(table, titles) for table, titles in tables if len(table)]:
         for column, (table, titles) in zip(st.columns(len(tables)), tables, strict=True):
             height = 38 + 35 * min(_ROWS, len(table))
-            column.dataframe(table, hide_index=True, column_config=titles, height=height)
+            column.dataframe(
+                table, hide_index=True, column_config=titles, height=height, placeholder=""
+            )
     st.caption(NOT_ANONYMOUS)

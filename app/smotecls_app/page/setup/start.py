@@ -62,8 +62,8 @@ def show_way_back(state: State) -> None:
     """What waits for a table, or what the last one replaced."""
     if state.lost is not None:
         gone = (
-            f"Your table is gone: smotecls was restarted, or had to free the memory. It holds a "
-            f"closed page's work for up to {MAX_IDLE_SECONDS // 3600} hours in memory."
+            "Your table is gone: smotecls was restarted, needed the memory, or had not seen this "
+            f"page for {MAX_IDLE_SECONDS // 3600} hours."
         )
         if state.waiting:
             way = f"Open {state.lost} again, and your settings, thresholds and decisions return."
