@@ -44,10 +44,9 @@ def decode(
                 donors[:, at] = stock.nearest(at, wanted, parents)
         return children(donors, parents)
 
-    by_block = np.full((len(decoded), links.blocks.max() + 2), members[0], dtype=np.int32)
-    for block in np.unique(links.blocks[links.blocks >= 0]):
-        by_block[:, block] = _donors(decoded, space, members, links, block, rng)
-    donors = by_block.take(links.blocks, axis=1)
+    draft = _donors(decoded[:_FITTED_ROWS], space, members, links, rng)
+    links = links.tightened(space.features.recombine(draft).matrix)
+    donors = _donors(decoded, space, members, links, rng)
     new = children(donors, parents_of(encoder.transform(space.features.recombine(donors))))
 
     def vary(rows: np.ndarray, failures: int) -> Children:
@@ -66,6 +65,15 @@ def decode(
 
 
 def _donors(
+    decoded: np.ndarray, space: Space, members: np.ndarray, links: Links, rng: np.random.Generator
+) -> np.ndarray:
+    by_block = np.full((len(decoded), links.blocks.max() + 2), members[0], dtype=np.int32)
+    for block in np.unique(links.blocks[links.blocks >= 0]):
+        by_block[:, block] = _of_block(decoded, space, members, links, block, rng)
+    return by_block.take(links.blocks, axis=1)
+
+
+def _of_block(
     decoded: np.ndarray,
     space: Space,
     members: np.ndarray,

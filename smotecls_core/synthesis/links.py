@@ -1,7 +1,7 @@
 """The rules in force, and how new rows are made to keep them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,7 @@ Groups = Sequence[Sequence[str]]
 
 _CELLS_AT_ONCE = 1_000_000
 _RULES_NAMED = 6
+_MOST_MENDED = 0.02
 _GLANCE_ROWS = 1_000
 _PLAIN = ({np.dtype(np.float64)}, {np.dtype(np.float32)})
 
@@ -37,12 +38,8 @@ class Links:
         blocks = np.arange(len(schema.columns))
         blocks[schema.positions(Role.CARRIED)] = -1
 
-        def join(columns: Sequence[int]) -> None:
-            members = blocks[list(columns)]
-            blocks[np.isin(blocks, members)] = members.min()
-
         for block in schema.blocks:
-            join(block.columns)
+            _join(blocks, block.columns)
         loosened = [set(_positions(features, names)) for names in unlinks]
         rules, ignored, found = [], [], find_rules(features) if search else ()
         for rule in (*(_asked(features, names) for names in links), *found):
@@ -54,7 +51,7 @@ class Links:
             elif rule.asked or np.ptp(blocks[list(own)]):  # or else other rules see to it
                 rules.append(rule)
                 if rule.binds:
-                    join(rule.columns)
+                    _join(blocks, rule.columns)
         return cls(features, tuple(rules), tuple(ignored), blocks)
 
     @cached_property
@@ -91,6 +88,17 @@ class Links:
         more = len(self.rules) - _RULES_NAMED
         return f"Linked columns: {named}{f'; and {more:,} more' if more > 0 else ''}."
 
+    def tightened(self, values: np.ndarray) -> "Links":
+        """With blocks for the rules that many of these rows break.
+
+        Mending that many would wipe out the rarer combinations, which break most often.
+        """
+        blocks = self.blocks.copy()
+        for rule in self._checked:
+            if rule.holds(values).mean() < 1 - _MOST_MENDED:
+                _join(blocks, rule.columns)
+        return replace(self, blocks=blocks)
+
     def mend(self, donors: np.ndarray, anchors: np.ndarray) -> np.ndarray:
         """Where a new row breaks a rule, take those columns from its anchor, which is a real row.
 
@@ -119,6 +127,11 @@ class Links:
     @cached_property
     def _checked(self) -> list[Rule]:
         return [rule for rule in self.rules if np.ptp(self.blocks[list(rule.columns)])]
+
+
+def _join(blocks: np.ndarray, columns: Sequence[int]) -> None:
+    members = blocks[list(columns)]
+    blocks[np.isin(blocks, members)] = members.min()
 
 
 def _asked(features: Features, names: Sequence[str]) -> Rule:

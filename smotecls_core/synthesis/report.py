@@ -7,6 +7,7 @@ import pandas as pd
 
 from smotecls_core.synthesis.children import Originals
 from smotecls_core.synthesis.resampling import Resampling
+from smotecls_core.synthesis.rules.rule import Rule, Together
 from smotecls_core.synthesis.segments import Segments
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import FLAGS, MEASURED, Role
@@ -53,13 +54,7 @@ def report_new_rows(resampling: Resampling) -> dict[int, Report]:
         real = links.features.take(own[spread(len(own), size)])
         made = made[spread(len(made), size)]
         new = resampling.new.take(made)
-        # In a long table, rules come from a sample, and a stray real row may break one.
-        parents = (rows[made] for rows in (resampling.parent_a, resampling.parent_b))
-        first, second = (links.features.matrix[rows] for rows in parents)
-        kept = [
-            (rule.text, (rule.holds(new.matrix) | ~rule.holds(first) | ~rule.holds(second)).mean())
-            for rule in links.rules
-        ]
+        kept = [(rule.text, _share_kept(rule, links.features, new)) for rule in links.rules]
         reports[code] = Report(
             dataset.classes[code],
             _shifts(real, new),
@@ -68,6 +63,13 @@ def report_new_rows(resampling: Resampling) -> dict[int, Report]:
             float(originals.include(new.matrix).mean()),
         )
     return reports
+
+
+def _share_kept(rule: Rule, real: Features, new: Features) -> float:
+    kept = rule.holds(new.matrix)
+    if not kept.all():  # in a long table, rules come from a sample, and a real row may break one
+        kept |= Together(rule.columns, rule.names, rule.text, real.matrix).holds(new.matrix)
+    return float(kept.mean())
 
 
 def _shifts(real: Features, new: Features) -> pd.DataFrame:
