@@ -27,7 +27,8 @@ from smotecls_core.samples import simulation
 from smotecls_core.tables.datasets.dataset import Dataset
 
 SUITES = {"wide": data.WIDE_SUITE, "twelve": data.PAPER_SETS, "unseen": data.UNSEEN}
-PLANTINGS = (10, 11)  # other seeds than those that the defaults were developed with
+# Other seeds than those that the defaults were developed with.
+PLANTINGS = {"wide": range(10, 16), "twelve": range(10, 12), "unseen": range(10, 12)}
 SIMULATIONS = range(1_000, 1_040)
 ABLATIONS = {
     "The rule": {},
@@ -107,7 +108,7 @@ def _planted(dataset: Dataset, seed: int) -> Record:
 def _table(folder: Path | None, name: str, suite: str) -> list[Record]:
     dataset = data.dataset(name, folder)
     # With a third of the rows rare, the planted ones would make it the larger class.
-    seeds = PLANTINGS if dataset.sizes[1] < dataset.sizes[0] / 2 else ()
+    seeds = PLANTINGS[suite] if dataset.sizes[1] < dataset.sizes[0] / 2 else ()
     with threadpool_limits(1):
         return [_clean(dataset), *(_planted(dataset, seed) for seed in seeds)]
 

@@ -4,7 +4,7 @@ python -m benchmarks.speed [--data DIR] [--parts NAME ...]
 """
 
 from benchmarks.data import parser_with_data
-from benchmarks.speed import approximation, files, fitting, load, page, shapes
+from benchmarks.speed import approximation, files, fitting, folder, load, page, work
 
 
 def main() -> None:
@@ -13,7 +13,8 @@ def main() -> None:
         "approximation": approximation.run,
         "files": files.run,
         "page": page.run,
-        "shapes": shapes.run,
+        "work": work.run,
+        "folder": folder.run,
         "load": load.run,
     }
     parser = parser_with_data(__doc__)

@@ -15,8 +15,8 @@ from benchmarks.report import Record, show
 from benchmarks.speed.timing import generated_table, seconds
 from driver.workbench import PATIENCE_MS, Workbench, free_port, launch_browser, serving
 
-SIZES = (5_000, 100_000, 200_000)
-CHOOSING_SECONDS = 5  # between the first screen and the upload, as if finding the file
+SIZES = (5_000, 200_000, 1_000_000)
+CHOOSING_SECONDS = 8  # between the first screen and the upload, as if finding the file
 
 _STEPS = """async (slider) => {
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -66,9 +66,12 @@ def _visit(browser: Browser, path: Path) -> Record:
         times["Slider step"] = statistics.median(bench.slider("τ2").evaluate(_STEPS)) / 1000
         bench.settle()
         times["Download"] = seconds(bench.download)
-        first_row = page.locator("[role=tabpanel] .dvn-scroller").first
-        select = partial(first_row.click, position={"x": 16, "y": 52})
-        timed("Why a row is doubted", select, ":text('nearest rows have')")
+        timed("Why a row is doubted", bench.button("Next suspect").click, ".sc-account")
+        bench.choose("Colour by", "x0")
+        times["Slider step, coloured"] = (
+            statistics.median(bench.slider("τ2").evaluate(_STEPS)) / 1000
+        )
+        bench.settle()
         timed("Data space", tab("Data space"), ".st-key-distribution .xtitle")
         timed("Export", tab("Export"), "button:has-text('Save recipe')")
         page.close()

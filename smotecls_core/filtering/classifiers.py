@@ -1,5 +1,6 @@
 """Step 2: the classifiers that can give the mixture weights."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,11 @@ def _xgboost(rows: np.ndarray, codes: np.ndarray, seed: int, progress: Progress)
             progress(epoch / _ROUNDS, _STEP)
             return False
 
-    model = xgboost.XGBClassifier(n_estimators=_ROUNDS, random_state=seed, callbacks=[Report()])
+    # On macOS its own OpenMP must not run threads beside torch's.
+    threads = 1 if sys.platform == "darwin" else None
+    model = xgboost.XGBClassifier(
+        n_estimators=_ROUNDS, random_state=seed, n_jobs=threads, callbacks=[Report()]
+    )
     return model.fit(rows, codes)
 
 

@@ -24,6 +24,11 @@ def test_a_stored_version_1_recipe_opens_whole():
     assert recipe.shares("relapse") == (0.95, 0.5) and recipe.shares("other") == (0.95, "auto")
 
 
+def test_a_stored_version_2_recipe_opens_whole():
+    stored = VERSION_1.with_name("recipe-v2.json").read_bytes()
+    assert json.loads(Recipe.from_json(stored).to_json()) == json.loads(stored)
+
+
 def test_version_1_keeps_its_oversampler_and_its_sheet(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         patients(100).to_excel(book, sheet_name="first", index=False)

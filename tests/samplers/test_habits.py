@@ -13,6 +13,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 import smotecls_core
 from smotecls_core import SMOTECLS, SPVL, InputError, LatentNoiseFilter
+from smotecls_core.numerics import boosting
 from smotecls_core.tables.datasets import wide
 from tests.data import four_classes, planted
 
@@ -153,3 +154,9 @@ def test_wide_one_hot_blocks_stay_whole():
     new = wide.crossed(rows, first, second, np.full(500, 0.3))
     assert (new.sum(axis=1) == 6).all()
     assert new.multiply(rows[second]).sum() / new.sum() == pytest.approx(0.31, abs=0.04)
+
+
+def test_the_paper_variant_says_how_to_get_xgboost(monkeypatch):
+    monkeypatch.setattr(boosting, "_xgboost", lambda: None)
+    with pytest.raises(InputError, match="brew install libomp"):
+        SMOTECLS(variant="paper").fit_resample(X, y)
