@@ -58,12 +58,13 @@ def main() -> None:
     parser = parser_with_data(__doc__)
     parser.add_argument("--classifier", choices=CLASSIFIERS, default="xgboost")
     parser.add_argument("--unseen", action="store_true", help="tables that nothing was chosen on")
+    parser.add_argument("--thirds", type=int, choices=(1, 2, 3), default=3, help="to hold out")
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     tables = available(UNSEEN if options.unseen else WIDE_SUITE, options.data)
     tasks = [
         {"data": data, "outer": outer, "classifier": options.classifier}
-        for outer, data in product(range(OUTER_FOLDS), tables)
+        for outer, data in product(range(options.thirds), tables)
     ]
     scores = resumable("recommend", partial(_plan_scores, options.data), tasks, options.jobs)
     means = outcomes(scores, options.data).groupby("aim", sort=False).mean()
