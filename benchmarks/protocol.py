@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 
 import pandas as pd
+from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
 from benchmarks.data import dataset, plant_noise
@@ -14,7 +15,6 @@ from smotecls_core.evaluation.rows import Rows
 from smotecls_core.evaluation.trials import run_trials
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.tables.datasets.dataset import Dataset
-from smotecls_core.tables.datasets.splits import split_folds
 
 FOLDS = 3
 SEED = 7  # not one that the defaults were developed with
@@ -40,7 +40,9 @@ def _score_fold(
 ) -> list[Record]:
     """Test labels stay true, whatever is planted in the training rows."""
     whole, settings = dataset(data, folder), Settings(seed=SEED + fold)
-    train, test = map(whole.take, split_folds(whole, FOLDS, None, SEED)[fold])
+    # Plain folds, as in the papers: unlike the product's own, they may part identical rows.
+    splits = StratifiedKFold(FOLDS, shuffle=True, random_state=SEED).split(whole.codes, whole.codes)
+    train, test = map(whole.take, list(splits)[fold])
     train = plant_noise(train, rate, settings.seed)[0]
     contender = _peer if method == "peer" else CONTENDERS[method]
     with threadpool_limits(1):
