@@ -11,13 +11,14 @@ def show_page() -> None:
     from smotecls_app.page.common.presence import show_presence
     from smotecls_app.page.common.state import State
     from smotecls_app.page.common.widgets import ANYWHERE, show_complaint
-    from smotecls_app.page.setup.screen import show_setup
+    from smotecls_app.page.setup.screen import open_named, show_setup
     from smotecls_app.training import warm_up
 
     st.set_page_config("smotecls", page_icon=str(STATIC / "icon.svg"), layout="wide")
     for sheet in ("page.css", "streamlit.css"):
         st.html(STATIC / sheet)
     state = State.current()
+    open_named(state)
     show_presence(state)
     show_setup(state)
     warm_up()

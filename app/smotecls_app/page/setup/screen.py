@@ -22,10 +22,13 @@ _PITCH = (
 _QUICK_SECONDS = 1.5  # training that ends this soon does not wait for the next poll
 
 
-def show_setup(state: State) -> None:
+def open_named(state: State) -> None:
     # A tab that has lost its work first gets the chance to hand in its recipe.
     if NAMED.opened and state.source is None and state.lost in (None, NAMED.opened[0].name):
         guarded(state, opening.open_folder, state)()
+
+
+def show_setup(state: State) -> None:
     _collect_training(state)
     _show_masthead(state)
     folded = state.trained is not None and not state.settings_open
