@@ -9,7 +9,7 @@ def test_a_sheet_goes_out_from_a_folder_and_comes_back(run, tmp_path):  # noqa: 
     write_folder(table, tmp_path / "claims")
     status, out, _ = run("suspects claims -o sheet.xlsx --top 30")
     assert status == 0 and f"honest {(table.label == 'honest').sum():,}" in out
-    sheet = pd.read_excel("sheet.xlsx", engine="calamine")
+    sheet = pd.read_excel("sheet.xlsx", engine="openpyxl")
     sheet = sheet.assign(decision=sheet.claim_id.map(dict.fromkeys(missed, "drop")))
     sheet.to_excel("sheet.xlsx", index=False)
 
