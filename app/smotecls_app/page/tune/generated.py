@@ -37,7 +37,7 @@ def _show_pictures(view: View) -> None:
             st.markdown(f"**{moment.capitalize()}** · imbalance factor {factor:.2f}")
             show_chart(_scatter(view, picture, moment == "after"), f"latent-{moment}", height=420)
     st.caption(
-        f"The latent space's two main directions, for about {LATENT_ROWS:,} real rows. Open marks "
+        f"The latent space's two main directions, for up to {LATENT_ROWS:,} real rows. Open marks "
         "are new rows. The imbalance factor is 0 for equal classes, and nears 1 as one vanishes."
     )
     if view.recipe.image_shape and len(resampling.weight):
