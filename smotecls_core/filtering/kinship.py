@@ -26,14 +26,14 @@ class Kinship:
     @classmethod
     def of(cls, dataset: Dataset) -> "Kinship":
         rng = np.random.default_rng(_SHUFFLE)
-        factors = rng.integers(2**63, size=dataset.compact.shape[1], dtype=np.uint64)
-        factors |= 1
+        columns = int(dataset.compact.shape[1])
+        factors = rng.integers(2**63, size=columns, dtype=np.uint64) | 1
 
         def hashed(rows: np.ndarray) -> np.ndarray:
             bits = (rows + np.float32(0)).view(np.uint32)  # the sum turns -0 into 0
             return (bits ^ (bits >> 15)).astype(np.uint64) @ factors
 
-        keys = in_batches(hashed, dataset.compact, 1 + 2**17 // len(factors))
+        keys = in_batches(hashed, dataset.compact, 1 + 2**17 // columns)
         _, twins, counts = np.unique(keys, return_inverse=True, return_counts=True)
         by_content = np.argsort(twins * len(dataset.classes) + dataset.codes, kind="stable")
         sorted_twins = twins[by_content]

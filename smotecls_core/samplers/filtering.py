@@ -11,8 +11,9 @@ from smotecls_core.errors import InputError
 from smotecls_core.filtering.settings import Ablation, Classifier, Share
 from smotecls_core.pipeline.learning import Filtered
 from smotecls_core.pipeline.settings import Settings
-from smotecls_core.samplers.base import TableSampler, parameters
+from smotecls_core.samplers.base import TableSampler
 from smotecls_core.samplers.inspected import Inspected
+from smotecls_core.samplers.parameters import parameters
 from smotecls_core.views.figure import latent_figure
 
 if TYPE_CHECKING:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from smotecls_core.samplers.base import TableSampler, parameters
+from smotecls_core.samplers.base import TableSampler
+from smotecls_core.samplers.parameters import parameters
 
 
 @parameters

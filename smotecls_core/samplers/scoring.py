@@ -26,8 +26,9 @@ from smotecls_core.evaluation.recommendation import Recommendation, choose_plan,
 from smotecls_core.evaluation.rows import as_given
 from smotecls_core.evaluation.thresholds import map_thresholds
 from smotecls_core.pipeline.settings import Settings
-from smotecls_core.samplers.base import TableSampler, seed_from, settings_of
+from smotecls_core.samplers.base import TableSampler
 from smotecls_core.samplers.noise_filter import LatentNoiseFilter
+from smotecls_core.samplers.parameters import seed_from, settings_of
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset

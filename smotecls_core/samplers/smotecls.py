@@ -1,8 +1,8 @@
 """SMOTE-CLS: filter the rare class in a customised latent space, then oversample it."""
 
 from smotecls_core.pipeline.settings import Oversampler
-from smotecls_core.samplers.base import parameters
 from smotecls_core.samplers.filtering import FilteringSampler
+from smotecls_core.samplers.parameters import parameters
 
 
 @parameters

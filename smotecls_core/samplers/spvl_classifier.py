@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from smotecls_core.generative.methods.spvl import SPVLNetwork
 from smotecls_core.pipeline.learning import Generated
-from smotecls_core.samplers.base import parameters, record_columns, settings_of
+from smotecls_core.samplers.parameters import parameters, record_columns, settings_of
 from smotecls_core.tables.datasets.containers import Container, features_like
 from smotecls_core.tables.datasets.dataset import Dataset
 

@@ -14,7 +14,7 @@ from smotecls_core.pipeline.settings import Settings
 from smotecls_core.review.answers import read_answers
 from smotecls_core.review.ledger import Ledger, guess_id
 from smotecls_core.review.sheet import sheet_of
-from smotecls_core.samplers.base import seed_from
+from smotecls_core.samplers.parameters import seed_from
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
