@@ -55,7 +55,7 @@ def lay_out(
         rows = batches[step]
         by_group = (len(members), _GROUP_ROWS)
         # At a free scale, training would push a common group's subgroups apart into dots.
-        spreads = (offsets.unflatten(0, by_group).var(dim=1).mean(dim=1) + 1e-9).sqrt()
+        spreads = (offsets.unflatten(0, by_group).var(dim=1).mean(dim=1) + 1e-4).sqrt()
         offsets = offsets * (unit * _SPREAD / spreads).repeat_interleave(_GROUP_ROWS)[:, None]
         points = _at_radius(offsets, torch.from_numpy(radius[rows])) / (unit * _NEAR)
         parts = (part.unflatten(0, by_group) for part in (torch.from_numpy(rows), inputs, points))
@@ -133,7 +133,7 @@ def _neighbour_loss(rows: Tensor, inputs: Tensor, points: Tensor) -> Tensor:
     nearest = torch.cdist(inputs, inputs).masked_fill_(same, 1e30).topk(_NEIGHBOURS, largest=False)
     squares = points.square().sum(dim=2)
     distances = (squares[:, :, None] + squares[:, None]).baddbmm(points, points.mT, alpha=-2)
-    closeness = (1 + distances).reciprocal() * ~same + 1e-9
+    closeness = (1 + distances.clamp_min(0)).reciprocal() * ~same + 1e-9
     return (closeness.sum(dim=2).log() - closeness.gather(2, nearest.indices).log().mean(2)).mean()
 
 

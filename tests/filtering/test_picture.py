@@ -10,8 +10,12 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 
 from smotecls_core.filtering.groups import Group
+from smotecls_core.filtering.layout import lay_out
+from smotecls_core.filtering.prior import Prior
+from smotecls_core.filtering.settings import ModelSettings
 from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.settings import Settings
+from smotecls_core.progress import SILENT
 from tests.data import dataset_of, planted
 
 
@@ -51,6 +55,17 @@ def test_density_falls_as_doubt_rises_and_is_the_kdes_own(clusters, latent_size)
         assert drawn == pytest.approx(pool.density, rel=1e-3)
     distances = np.linalg.norm(inspection.latent[:, None] - inspection.centres, axis=2)
     assert (distances.argmin(axis=1) == inspection.groups).all()
+
+
+@pytest.mark.parametrize("sizes", [(229, 1, 29, 1), (50, 2, 1, 0), (1, 0, 0, 3)])
+@pytest.mark.parametrize("identical", [False, True])
+def test_tiny_groups_have_a_place(sizes, identical):
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(4), sizes)
+    rows = rng.normal(size=(len(groups), 2)).astype("f4")
+    rows, doubt = rows[groups if identical else slice(None)], rng.random(len(groups))
+    prior = Prior.of(ModelSettings(), 2)
+    picture = lay_out(rows, groups, doubt, prior, ModelSettings(steps=40), 0, SILENT)
+    assert np.abs(picture.latent - prior.centres[groups]).max() < 1 and picture.density.min() > 0
 
 
 def test_the_papers_picture_of_categories_is_neither_dots_nor_lines():
