@@ -29,8 +29,8 @@ bounds:
 			|| exit 1; \
 	done
 	uv venv --clear --python 3.11 build/lowest
-	uv pip install --python build/lowest --resolution lowest-direct -r pyproject.toml
-	uv pip install --python build/lowest -e ".[dev]"
+	uv pip install --no-config --python build/lowest --resolution lowest-direct -r pyproject.toml
+	uv pip install --no-config --python build/lowest -e ".[dev]"
 	build/lowest/bin/python -m pytest $(ARGS)
 
 # Needs uv. GPU libraries are left to torch, whose CPU builds do without them.
