@@ -115,8 +115,10 @@ def choose_plan(
     changes = values.sub(values[NONE], axis=0)
     picks = picked_elsewhere(changes, partial(_best, aim), choosers)
     gain = Estimate.of(at_picks(changes, picks), scores)
-    # What looks best is advised only if choosing so has paid off on unseen folds.
-    plan = _best(aim, changes) if aim.sign * gain.mean > 0 else NONE
+    # The check overrules a plan only where it can tell. Were the sign of a noisy gain to decide,
+    # these folds would have a part in the choice, and only the lucky gains would be advised.
+    pays = aim.sign * gain.mean > 0
+    plan = _best(aim, changes) if pays or gain.finding(aim) == "unknown" else NONE
 
     judge = str(scores["classifier"].iloc[0])
     judge = CLASSIFIERS.get(judge, judge)
@@ -131,7 +133,8 @@ def choose_plan(
             "resampling, on folds that had no part in choosing it."
         )
     if finding == "unknown":
-        opening = cannot_tell(scores) + " This is a best guess." * (plan != NONE)
+        guess = "." if pays else ", and leaving the table as it is may do as well."
+        opening = cannot_tell(scores) + f" This is a best guess{guess}" * (plan != NONE)
     elif plan == NONE:
         opening = "No gain."
     else:

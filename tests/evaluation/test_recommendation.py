@@ -51,12 +51,19 @@ def test_a_plan_that_wins_by_one_lucky_fold_is_not_advised():
     assert advice.plan == "none" and advice.gain.mean == pytest.approx(-0.008)
 
 
+def test_a_gain_too_noisy_to_tell_has_no_say_and_is_stated_even_if_negative():
+    advice = advised(half=[0.2, -0.2, 0.15, -0.1, 0.03])
+    # The folds that gained most are left alone by the others, and the rest are filled up.
+    assert advice.plan == "half" and advice.gain.mean == pytest.approx((-0.2 - 0.1 + 0.03) / 5)
+    assert "a best guess, and leaving the table as it is may do as well" in str(advice)
+
+
 @pytest.mark.parametrize(
     ("gains", "words"),
     [
         ([0.05, 0.06, 0.04, 0.05, 0.06], "Fill up to ratio 0.5. It helps."),
         ([0.001] * 5, "Leave your table as it is. No gain."),
-        ([0.2, -0.2, 0.15, -0.1, -0.03], "Leave your table as it is. Cannot tell: too few rare"),
+        ([0.2, -0.2, 0.15, -0.1, -0.06], "Leave your table as it is. Cannot tell: too few rare"),
     ],
 )
 def test_no_gain_is_told_from_no_evidence(gains, words):
