@@ -14,11 +14,12 @@ from smotecls_core.pipeline.settings import Settings
 from smotecls_core.review.answers import read_answers
 from smotecls_core.review.ledger import Ledger, guess_id
 from smotecls_core.review.sheet import sheet_of
+from smotecls_core.samplers.columns import column_of, group_name
 from smotecls_core.samplers.parameters import seed_from
 from smotecls_core.tables.columns.roles import Role
 from smotecls_core.tables.datasets.containers import Container
 from smotecls_core.tables.datasets.dataset import Dataset
-from smotecls_core.tables.datasets.ties import group_codes, guess_group
+from smotecls_core.tables.datasets.ties import group_codes
 
 
 def find_suspects(
@@ -34,19 +35,18 @@ def find_suspects(
     """The labelled rows of every class, or the `top` of them, most doubtful first.
 
     The frame has X's index and the review sheet's columns, with the doubt as `noise_score`. Rows
-    above 0.5 have a `reason`. `id` names the ID column, and rows that share a value of `groups`
-    never vouch for each other; both are guessed if left out.
+    above 0.5 have a `reason`. `id` names the ID column. Rows that share a value of `groups`, which
+    is given as to `compare`, never vouch for each other. Both are guessed if left out.
     """
     check_top(top)
     container, ledger = _read(X, y, id, roles)
-    if groups is None and (name := guess_group(ledger.cells)) is not None:
+    if (name := group_name(groups, ledger.cells)) is not None:
         container, ledger = _read(X, y, id, {name: Role.CARRIED, **(roles or {})})
-        groups = ledger.cells[name]
-    if groups is not None and len(groups) != len(ledger.cells):
-        raise InputError("X and groups differ in length. Give one group for each row.")
+        groups = name
+    group = None if groups is False else column_of(groups, ledger.cells, "groups")
     dataset = Dataset.of(container.features, container.labels)
-    if groups is not None:
-        dataset = replace(dataset, related=group_codes(pd.Series(groups))[dataset.positions])
+    if group is not None:
+        dataset = replace(dataset, related=group_codes(group)[dataset.positions])
     suspects = suspects_of(dataset, Settings.of(seed=seed_from(random_state)))
     sheet = sheet_of(suspects, suspects.listed(top or len(dataset)), ledger)
     sheet = sheet.rename(columns={"doubt": "noise_score"})
