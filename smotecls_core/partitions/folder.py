@@ -56,7 +56,8 @@ class Folder:
                     Partition(file, footer.stamp, groups, start, rows, schema, constants)
                 )
                 start += rows
-        notes = [f"The folder has {start:,} rows in {len(footers):,} Parquet file(s)."]
+        plural = "s" * (len(footers) > 1)
+        notes = [f"The folder has {start:,} rows in {len(footers):,} Parquet file{plural}."]
         if others:
             notes.append(f"Not Parquet, and so neither read nor written back: {listed(others, 4)}.")
         if patchy := [name for name in patchy if name not in keys]:
