@@ -68,7 +68,7 @@ class Links:
     def allow_any_point(self) -> bool:
         """Whether any point between two rows is valid, as with plain floats that never repeat."""
         features = self.features
-        dtypes = set(features.source.dtypes)
+        dtypes = {getattr(dtype, "subtype", dtype) for dtype in features.source.dtypes}
         if dtypes not in _PLAIN or not all(rule.convex for rule in self.rules):
             return False
         glance = np.sort(features.matrix[spread(len(features), _GLANCE_ROWS)], axis=0)

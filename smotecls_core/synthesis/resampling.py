@@ -36,7 +36,7 @@ class Resampling:
             new = real.recombine(children.donors, children.values)
         else:
             cells = pd.DataFrame(children.values, columns=real.source.columns, copy=False)
-            new = Features(real.schema, children.values, cells)
+            new = Features(real.schema, children.values, cells.astype(real.source.dtypes.iloc[0]))
         origin = children.parent_a, children.parent_b, children.weight
         return cls(dataset, removed, new, *origin, links)
 
