@@ -38,6 +38,7 @@ ABLATIONS = {
     "Likelier than 0.3": {"LIKELY_ENOUGH": 0.3},
     "No prior on clean labels": {"PRIOR_CLEAN": 1 / 61},
     "Prior 0.9": {"PRIOR_CLEAN": 0.9},
+    "Any class size": {"FEWEST_ROWS": 0},
     "One spread": {"SPREADS": (1.0,)},
     "No wide spread": {"SPREADS": noise.SPREADS[:-1]},
 }
@@ -73,6 +74,8 @@ def _clean(dataset: Dataset) -> Record:
         "separation": roc_auc_score(rare[~removed], np.where(rare, 1 - doubt, doubt)[~removed]),
     }
     record |= {f"lost: {name}": rows.mean() for name, rows in _ablated(dataset).items()}
+    few = dataset.take(np.r_[np.flatnonzero(rare)[:12], np.flatnonzero(~rare)[:800]])
+    record |= {f"lost of 12: {name}": rows.mean() for name, rows in _ablated(few).items()}
     inspection = Filtered.learn(dataset, Settings()).inspections[1]
     for group, name in enumerate(GROUP_NAMES):
         if len(rows := np.flatnonzero(inspection.groups == group)[:1_000]) > 25:
@@ -150,6 +153,7 @@ def main() -> None:
     ablation = {
         "clean rows lost": by_rule("lost").mean(),
         "worst overlapping table": by_rule("lost")[~well].max(),
+        "lost of 12 rare rows": by_rule("lost of 12").mean(),
         "noise removed where well separated": by_rule("caught")[well].mean(),
         "good rows lost with noise": by_rule("lost with noise").mean(),
         **simulated.groupby("rule")[["noise", "large", "small"]].mean(),

@@ -8,7 +8,7 @@ import numpy as np
 
 from smotecls_core.filtering.evidence import gather
 from smotecls_core.filtering.groups import Group, pooled
-from smotecls_core.filtering.inspection import MIN_JUDGED_ROWS, Inspection, Pool
+from smotecls_core.filtering.inspection import Inspection, Pool
 from smotecls_core.filtering.kinship import Kinship
 from smotecls_core.filtering.noise import WELL_SEPARATED, NoiseEstimate, doubts, estimate_noise
 from smotecls_core.filtering.picture import Drawing, Picture
@@ -16,6 +16,8 @@ from smotecls_core.filtering.prior import Prior
 from smotecls_core.filtering.settings import ModelSettings
 from smotecls_core.progress import Progress
 from smotecls_core.tables.datasets.dataset import Dataset
+
+_WHERE = "Look at them among the suspects."
 
 
 def inspect(
@@ -32,6 +34,8 @@ def inspect(
     doubt = doubts(scores, minority)
     groups = (2 * minority + (doubt > 0.5)).astype(np.int8)
     noise = estimate_noise(scores[rare], scores[evidence.reference], kinship.weights(rare))
+    credence = np.ones(len(dataset), dtype=np.float32)
+    credence[rare] = noise.credence
 
     prior = Prior.of(settings, settings.latent_size or 2)
     matrix = partial(dataset.encoder.expand, dataset.compact)
@@ -41,12 +45,13 @@ def inspect(
 
     def pool(group: Group) -> Pool:
         suspect = noise.suspect[pools[rare] == group]
-        judged = len(rare) >= MIN_JUDGED_ROWS and len(suspect)
-        return Pool.of(pools == group, keys, 1 - suspect.mean() if judged else 1.0, picture)
+        share = 1 - suspect.mean() if len(suspect) else 1.0
+        return Pool.of(pools == group, keys, share, picture)
 
     return Inspection(
         groups=groups,
         noise_score=doubt,
+        credence=credence,
         easy=pool(Group.EASY_MINORITY),
         hard=pool(Group.HARD_MINORITY),
         centres=prior.centres[prior.component_of],
@@ -71,17 +76,17 @@ def _reason(noise: NoiseEstimate, doubtful: np.ndarray) -> str:
             f"{_rows(removed, 'rare row scores', 'rare rows score')} just like common ones, though "
             "the classes separate well, so the automatic thresholds remove them."
         )
-        more = f" {_rows(left, 'more looks doubtful and is', 'more look doubtful and are')} kept."
-        return f"{text}{more * bool(left)} See Suspects."
+        more = f" They keep {_rows(left, 'more that looks', 'more that look')} doubtful."
+        return f"{text}{more * bool(left)} {_WHERE}"
     if not left:
-        return "No rare row looks doubtful, so all are kept."
+        return "No rare row looks doubtful, so the automatic thresholds keep all."
     why = (
         "the evidence is too weak to call a label wrong"
         if noise.separation >= WELL_SEPARATED
         else "the classes overlap too much to tell wrong labels from unusual rows"
     )
-    counted = _rows(left, "rare row looks doubtful and is", "rare rows look doubtful and are")
-    return f"{counted} kept: {why}. See Suspects."
+    counted = _rows(left, "rare row looks", "rare rows look")
+    return f"{counted} doubtful. The automatic thresholds keep all: {why}. {_WHERE}"
 
 
 def _rows(count: int, one: str, many: str) -> str:

@@ -57,6 +57,7 @@ class Inspection:
 
     groups: np.ndarray
     noise_score: np.ndarray
+    credence: np.ndarray  # the chance that a rare label is right, by the estimated noise; else 1
     easy: Pool  # under τ1
     hard: Pool  # under τ2; the ablations put the whole minority here
     centres: np.ndarray  # the prior centre of each group

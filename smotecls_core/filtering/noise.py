@@ -15,6 +15,7 @@ from scipy.special import expit, ndtr, ndtri, softmax
 LIKELY_ENOUGH = 0.4
 WELL_SEPARATED = 0.93  # the AUROC between the majority and the true minority
 PRIOR_CLEAN = 0.5
+FEWEST_ROWS = 25  # in a smaller class, half of the rows can score well by luck
 # The last lets a diffuse class explain its own tail, which would otherwise pass for noise.
 SPREADS = (0.5, 0.7, 1.0, 1.4)
 
@@ -27,6 +28,7 @@ _WIDEST_LOG_ODDS = 10.0  # between the classes' means, so that doubts do not all
 @dataclass(frozen=True, eq=False)
 class NoiseEstimate:
     suspect: np.ndarray  # among the rare rows: those that the rule removes
+    credence: np.ndarray  # and each one's chance of a right label, at any separation
     separation: float
 
 
@@ -45,10 +47,15 @@ def estimate_noise(rare: np.ndarray, common: np.ndarray, weights: np.ndarray) ->
     posterior = softmax(np.log(prior) + (np.log(mixture) @ observed)[..., None])
     separation = ndtr(shift / np.hypot(1, spread))
 
-    by_bin = (posterior * (separation >= WELL_SEPARATED) * noise / mixture).sum(axis=(0, 1, 2))
     middles = np.append(_EDGES, _EDGES[-1] + 0.25) - 0.125
-    chances = np.interp(quantiles, middles, np.minimum.accumulate(by_bin))
-    return NoiseEstimate(chances > LIKELY_ENOUGH, float((posterior * separation).sum()))
+
+    def wrong(where: np.ndarray | bool) -> np.ndarray:
+        by_bin = (posterior * where * noise / mixture).sum(axis=(0, 1, 2))
+        return np.interp(quantiles, middles, np.minimum.accumulate(by_bin))
+
+    suspect = wrong(separation >= WELL_SEPARATED) > LIKELY_ENOUGH
+    suspect &= weights.sum() >= FEWEST_ROWS
+    return NoiseEstimate(suspect, 1 - wrong(True), float((posterior * separation).sum()))
 
 
 def doubts(scores: np.ndarray, minority: np.ndarray) -> np.ndarray:

@@ -79,6 +79,7 @@ def inspect(
     return Inspection(
         groups=groups,
         noise_score=_noise_scores(groups, picture.density),
+        credence=np.ones(len(groups), dtype=np.float32),
         easy=easy,
         hard=hard,
         centres=prior.centres[prior.component_of],

@@ -12,6 +12,7 @@ from smotecls_core.tables.datasets.dataset import Dataset
 
 _POOL_ROWS = 500  # partners are sought within random pools of the class, at linear cost
 _LARGE_CLASS = 5_000  # from here on, in pools of half that size
+_LEAST_APPEAL = 0.1  # of a likely wrong row: any less, and its segments would lack candidates
 _MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS = 20_000, 4_000_000
 
 
@@ -27,20 +28,27 @@ def crossover(
 ) -> tuple[Children, np.ndarray]:
     """The children, and each parent's partners as positions in `parents`."""
     links, real = originals.links, dataset.features.matrix[parents]
-    rows = dataset.encoded(parents)
+    rows, appeal = dataset.encoded(parents), np.ones(len(parents))
     if inspection:
         rows *= np.sqrt(inspection.importance[dataset.encoder.positions], dtype=np.float32)
-    partners = _partners(rows, mixing.k_neighbors, rng)
-    turns = rng.permutation(len(parents))
+        appeal = np.maximum(inspection.credence[parents] ** (mixing.focus / 2), _LEAST_APPEAL)
+    partners = _partners(rows, mixing.k_neighbors, appeal, rng)
+    order = rng.permutation(len(parents))
+    ends = appeal[order].cumsum(dtype=float)
+
+    def turns(count: int) -> np.ndarray:
+        """First parents in proportion to their appeal, as evenly as whole numbers allow."""
+        spots = (np.arange(count) + rng.random()) * ends[-1] / max(1, count)
+        return rng.permutation(order.take(ends.searchsorted(spots), mode="clip"))
 
     def children_of(first: np.ndarray) -> Children:
         second = partners[first, rng.integers(partners.shape[1], size=len(first))]
         return cross(links, parents[np.stack([first, second])], rng)
 
     if not inspection:
-        return children_of(np.resize(turns, count)), partners
+        return children_of(turns(count)), partners
     screened = min(count, _MOST_SCREENED_ROWS, _MOST_SCREENED_CELLS // real.shape[1])
-    candidates = children_of(np.resize(turns, screened).repeat(SIBLINGS))
+    candidates = children_of(turns(screened).repeat(SIBLINGS))
     # The highest scores are a draw without replacement, in proportion to a power of the odds.
     scores = rng.gumbel(size=len(candidates))
     if mixing.focus:
@@ -56,13 +64,15 @@ def crossover(
     # Beyond that many, the parents of the kept children have more, which go unscreened.
     nearer = parents.searchsorted(np.where(kept.weight > 0.5, kept.parent_b, kept.parent_a))
     evenly = round(even_share(mixing.focus) * count)
-    first = np.append(np.resize(turns, evenly), np.resize(nearer, count - evenly))
+    first = np.append(turns(evenly), np.resize(nearer, count - evenly))
     children = children_of(rng.permutation(first))
     children.put(np.arange(screened), kept)
     return children, partners
 
 
-def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+def _partners(
+    rows: np.ndarray, count: int, appeal: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
     """For each row, others near it, listed as often as they should be drawn."""
     count = min(count, len(rows) - 1)
     size = max(count + 1, _POOL_ROWS if len(rows) < _LARGE_CLASS else _POOL_ROWS // 2)
@@ -73,7 +83,9 @@ def _partners(rows: np.ndarray, count: int, rng: np.random.Generator) -> np.ndar
         np.fill_diagonal(distances, np.inf)
         partners[pool] = pool[np.argpartition(distances, count - 1, axis=1)[:, :count]]
     # A row that is many others' neighbour would otherwise pull the new rows toward itself.
-    totals = (1 / np.bincount(partners.ravel())[partners]).cumsum(axis=1)
+    totals = (appeal / np.bincount(partners.ravel(), minlength=len(rows)).clip(1))[partners].cumsum(
+        axis=1
+    )
     totals *= 2 * count / totals[:, -1:]
     ends = (totals + rng.uniform(0.01, 0.99, (len(rows), 1))).astype(np.intp)
     return partners.repeat(np.diff(ends, prepend=0).ravel()).reshape(len(rows), -1)

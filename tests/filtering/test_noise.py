@@ -59,6 +59,12 @@ def test_clean_labels_stay_however_much_the_classes_overlap(separation):
     assert inspected(X, y)["kept"][y == 1].mean() >= 0.97
 
 
+def test_a_handful_of_overlapping_rows_stays():
+    for seed in range(12):
+        X, y, _ = planted(400, rate=0, seed=seed, class_sep=0.9, weights=[0.97])
+        assert inspected(X, y)["kept"].all()
+
+
 def test_chance_labels_stay():
     rng = np.random.default_rng(0)
     assert inspected(rng.normal(size=(800, 6)), rng.random(800) < 0.15)["kept"].all()
@@ -82,7 +88,7 @@ def test_a_class_with_one_obvious_subgroup_is_not_taken_for_noise():
     rows = inspected(X, y)
     doubtful = (rows["noise_score"][y] > 0.5).sum()
     assert rows["kept"].all() and doubtful > 50
-    assert rows.attrs["advice"].startswith(f"{doubtful} rare rows look doubtful and are kept")
+    assert rows.attrs["advice"].startswith(f"{doubtful} rare rows look doubtful. The automatic")
 
 
 def test_neither_the_seed_nor_the_order_of_rows_changes_who_goes():

@@ -87,7 +87,7 @@ def test_subgroups_and_gaps_keep_their_share(most_screened, monkeypatch):
     for segment in ("age >= 40", "pay >= 45000", "children", "site == 'south'"):
         assert new.eval(segment).mean() >= X[y].eval(segment).mean() / 2 >= 0.05
     assert new["survey"].isna().mean() == pytest.approx(X["survey"][y].isna().mean(), abs=0.03)
-    assert origin["parent_a"].nunique() == y.sum()
+    assert origin["parent_a"].nunique() > 0.9 * y.sum()
 
 
 @pytest.mark.parametrize("kind", [SPVL, DeepSMOTE, DFBS])
@@ -136,3 +136,29 @@ def test_the_report_agrees_with_the_rows():
     shares = [rows[name].between(float(low), float(high)).mean() for rows in (X[y], new)]
     assert report.segments.loc[0, ["real", "new"]].tolist() == pytest.approx(shares)
     assert report.lines()[-1].endswith("keep 1 of 1 rules, and 0.0% are copies of a real row.")
+
+
+def test_likely_wrong_rows_that_stay_count_for_less_as_parents():
+    X, y, wrong = planted(3000, class_sep=0.5, n_clusters_per_class=1)
+
+    def share_of_wrong_parents(focus):
+        sampler = SMOTECLS(keep_easy=1, keep_hard=1, focus=focus, random_state=0)
+        sampler.fit_resample(X, y)
+        parents = sampler.provenance_.query("synthetic")[["parent_a", "parent_b"]]
+        return wrong[parents.to_numpy()].mean()
+
+    assert share_of_wrong_parents(0) == pytest.approx(1 / 3, abs=0.04)
+    assert share_of_wrong_parents(None) < 0.14
+
+
+def test_a_total_stays_near_its_rough_product():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(
+        {"months": rng.integers(1, 72, 600), "fee": rng.uniform(20, 110, 600).round(2)}
+    )
+    X["total"] = (X["months"] * X["fee"] * rng.normal(1, 0.04, 600)).round(2)
+    X[["a", "b"]] = rng.lognormal(size=(600, 2)).round(2)
+    sampler = SMOTECLS(**ALL_KEPT)
+    new = new_rows(sampler, X, (X["a"] > 2.5).to_numpy())[0]
+    assert next(iter(sampler.links_)) == "total is about months × fee"
+    assert new.eval("total / months / fee").between(0.85, 1.15).all()

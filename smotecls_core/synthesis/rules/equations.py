@@ -12,6 +12,7 @@ from smotecls_core.tables.columns.roles import MEASURED, Role
 
 _FLOAT_ERROR = 5e-6  # six significant digits
 _MOST_TERMS = 30
+_ROUGH_ROWS, _ROUGH_VARIANCE = 50, 0.04  # left unexplained, as a share of the steadiest column's
 _MIXED_COLUMNS, _MIXED_ROWS, _MIXED_TRIES = 40, 300, 8
 
 
@@ -54,7 +55,25 @@ def find_equations(sample: Sample) -> Iterator[Rule]:
                 yield Equation(columns, names, text, factors, constant, tolerance, product)
         if 3 <= len(members) <= _MIXED_COLUMNS:
             mixed.extend(_mixed(sample, members, terms, slack, product))
+        if product and 3 <= len(members) <= _MIXED_COLUMNS:
+            mixed.extend(_rough_products(sample, members, terms))
     yield from mixed
+
+
+def _rough_products(sample: Sample, members: np.ndarray, logs: np.ndarray) -> Iterator[Rule]:
+    """Such as a total that is the months times a fee, which has changed a little over time."""
+    usable = np.isnan(logs).mean(axis=0) < 0.3
+    members, logs = members[usable], logs[:, usable]
+    logs = logs[~np.isnan(logs).any(axis=1)]
+    if len(logs) < _ROUGH_ROWS or len(members) < 3:
+        return
+    covariance = np.cov(logs, rowvar=False)
+    c, a, b = np.ix_(*[np.arange(len(members))] * 3)
+    own = covariance.diagonal()
+    left = own[c] + own[a] + own[b] + 2 * (covariance[a, b] - covariance[c, a] - covariance[c, b])
+    least = np.minimum(own[c], np.minimum(own[a], own[b]))
+    for tied in np.argwhere((left < _ROUGH_VARIANCE * least) & (a < b)):
+        yield sample.together("{} is about {} × {}", *members[tied])
 
 
 def _mixed(
