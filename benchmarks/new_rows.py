@@ -17,7 +17,7 @@ from smotecls_core.pipeline.learning import learn
 from smotecls_core.pipeline.settings import Settings
 from smotecls_core.synthesis.report import report_new_rows
 from smotecls_core.tables.columns.features import Features
-from smotecls_core.tables.columns.roles import MEASURED, Role
+from smotecls_core.tables.columns.roles import MEASURED
 
 WAYS: dict[str, dict[str, Any]] = {
     "Crossover (default)": {},
@@ -37,7 +37,7 @@ WAYS: dict[str, dict[str, Any]] = {
 def least_kept(real: Features, new: Features) -> float:
     """The lowest new share over real share, among levels and tails with a tenth of the rows."""
     ratios = []
-    for at in real.schema.positions(*(set(Role) - {Role.CARRIED})):
+    for at in real.schema.learned:
         before, after = real.matrix[:, at, None], new.matrix[:, at, None]
         values = np.unique(before[~np.isnan(before)])
         is_measured = real.schema.columns[at].role in MEASURED

@@ -3,6 +3,7 @@
 import gc
 import threading
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -85,7 +86,8 @@ def warm_up() -> Job:
     def load(_: Progress) -> None:
         for module in ("smotecls_app.page.results", "smotecls_core.filtering.layout"):
             import_module(module)
-        import_module("smotecls_core.numerics.boosting").load_xgboost()
+        with suppress(InputError):  # the engine does without it
+            import_module("smotecls_core.numerics.boosting").load_xgboost()
         # Later collections then skip the libraries' objects, and are quick enough to run often.
         gc.freeze()
 

@@ -91,7 +91,3 @@ def _reason(noise: NoiseEstimate, doubtful: np.ndarray) -> str:
 
 def _rows(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
-
-
-class Guided:
-    weigh = staticmethod(inspect)

@@ -104,7 +104,3 @@ def _noise_scores(groups: np.ndarray, density: np.ndarray) -> np.ndarray:
         rows = groups == group
         scores[rows] = (group % 2 + (rankdata(-density[rows]) - 0.5) / rows.sum()) / 2
     return scores
-
-
-class Paper:
-    weigh = staticmethod(inspect)

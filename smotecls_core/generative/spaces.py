@@ -78,7 +78,7 @@ def _sources(dataset: Dataset) -> np.ndarray:
 
 def _pixel_columns(features: Features, shape: ImageShape) -> np.ndarray:
     """Every column, or else those that are not carried along."""
-    learned = features.schema.positions(*(set(Role) - {Role.CARRIED}))
+    learned = features.schema.learned
     for columns in (np.arange(len(features.schema.columns)), learned):
         if len(columns) == math.prod(shape):
             return columns

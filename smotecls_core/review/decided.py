@@ -48,5 +48,6 @@ def _with_codes(dataset: Dataset, rows: np.ndarray, codes: np.ndarray) -> Datase
     corrected.codes[rows] = codes
     # These are slow to make, and no label has a part in them.
     cached = vars(dataset)
-    vars(corrected).update({name: cached[name] for name in ("encoder", "matrix") if name in cached})
+    shared = cached.keys() & {"encoder", "compact", "matrix"}
+    vars(corrected).update({name: cached[name] for name in shared})
     return corrected

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from smotecls_core.synthesis.links import Links
-from smotecls_core.synthesis.stock import row_keys
+from smotecls_core.tables.chunks import row_keys
 from smotecls_core.tables.columns.features import take_cells
 
 _REDRAWS = 24

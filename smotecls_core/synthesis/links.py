@@ -56,7 +56,7 @@ class Links:
 
     @cached_property
     def learned(self) -> np.ndarray:
-        return self.features.schema.positions(*(set(Role) - {Role.CARRIED}))
+        return self.features.schema.learned
 
     @cached_property
     def alone(self) -> np.ndarray:

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from smotecls_core.tables.chunks import row_chunks
-
 
 @dataclass(frozen=True, eq=False)
 class Stock:
@@ -35,17 +33,3 @@ class Stock:
         own = self.matrix[donors, at]
         stays = (own == values[found]) | (own == wanted) | np.isnan(own) | np.isnan(wanted)
         return np.where(stays, donors, rows[found])
-
-
-def row_keys(matrix: np.ndarray) -> np.ndarray:
-    """A 64-bit hash of each row, equal for rows with equal values and gaps."""
-    odd = np.random.default_rng(0).integers(2**63, size=matrix.shape[1], dtype=np.uint64) * 2 + 1
-    keys = np.empty(len(matrix), dtype=np.uint64)
-    for chunk in row_chunks(*matrix.shape):
-        # No cell is infinite, and adding 0 makes -0 into 0.
-        bits = (np.fmin(matrix[chunk], np.inf, dtype=np.float64) + 0.0).view(np.uint64)
-        bits ^= bits >> 32  # round numbers differ only in their high bits
-        bits *= odd
-        bits ^= bits >> 29
-        keys[chunk] = bits.sum(axis=1)
-    return keys

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from smotecls_core.synthesis.stock import row_keys
+from smotecls_core.tables.chunks import row_keys
 
 
 @dataclass(frozen=True, eq=False)

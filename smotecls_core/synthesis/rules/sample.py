@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from smotecls_core.synthesis.rules.rule import Together
-from smotecls_core.synthesis.stock import row_keys
+from smotecls_core.tables.chunks import row_keys
 from smotecls_core.tables.columns.features import Features
 from smotecls_core.tables.columns.roles import MEASURED, Role
 from smotecls_core.tables.columns.schema import Column
@@ -31,7 +31,7 @@ class Sample:
 
     @classmethod
     def of(cls, features: Features) -> "Sample":
-        positions = features.schema.positions(*(set(Role) - {Role.CARRIED}))
+        positions = features.schema.learned
         size = np.clip(_MOST_CELLS // max(1, len(positions)), _FEWEST_ROWS, _MOST_ROWS)
         rng = np.random.default_rng(0)  # the rules are the table's, whatever the seed
         rows = rng.choice(len(features), min(size, len(features)), replace=False)

@@ -33,6 +33,11 @@ class Schema:
         """A sentence for each column in which spellings were merged."""
         return [note for column in self.columns if column.levels for note in column.levels.notes]
 
+    @property
+    def learned(self) -> np.ndarray:
+        """The positions of all but the carried columns."""
+        return self.positions(*(set(Role) - {Role.CARRIED}))
+
     def positions(self, *roles: Role) -> np.ndarray:
         return np.flatnonzero([column.role in roles for column in self.columns])
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from smotecls_core.errors import InputError
-from smotecls_core.tables.chunks import row_chunks
+from smotecls_core.tables.chunks import row_keys, selector
 from smotecls_core.tables.columns.features import Features, read_features
 from smotecls_core.tables.columns.identifiers import is_named_id, words_of
 from smotecls_core.tables.columns.roles import MEASURED, Role
@@ -115,14 +115,7 @@ def _read_times(cells: pd.Series, table: Table | None) -> np.ndarray:
 
 def _twins(features: Features) -> np.ndarray:
     """Equal for rows that a model cannot tell apart, whatever their labels and carried cells."""
-    learned = features.schema.positions(*set(Role) - {Role.CARRIED})
-    weights = np.random.default_rng(0).integers(2**63, size=len(learned), dtype=np.uint64) | 1
-    hashes = np.empty(len(features), np.uint64)
-    for chunk in row_chunks(len(features), len(learned)):
-        values = features.matrix[chunk][:, learned] + 0.0  # -0.0 and NaN have several spellings
-        values[np.isnan(values)] = np.inf
-        hashes[chunk] = pd.util.hash_array(values.ravel()).reshape(values.shape) @ weights
-    codes = pd.factorize(hashes)[0]
+    codes = pd.factorize(row_keys(features.matrix[:, selector(features.schema.learned)]))[0]
     pattern = np.bincount(codes) > max(_PATTERN_ROWS, _PATTERN_SHARE * len(codes))
     return _alone(codes, pattern[codes])
 

@@ -46,7 +46,7 @@ def read_shape(text: str) -> tuple[int, ...] | None:
 def likely_shape(features: Features) -> tuple[int, ...] | None:
     """A square in grey or in colour, if all columns are numbers in the range of pixels."""
     schema = features.schema
-    pixels = schema.positions(*(set(Role) - {Role.CARRIED}))
+    pixels = schema.learned
     values = features.matrix[:_ROWS_LOOKED_AT, pixels]
     if len(schema.positions(Role.CATEGORY, Role.DATE)) or not np.all(
         (values >= -1) & (values < 256)
