@@ -136,7 +136,9 @@ def _patterns(first: str, examples: pa.Array) -> list[str]:
     for example in (first, examples[len(examples) // 2].as_py(), examples[-1].as_py()):
         with warnings.catch_warnings(action="ignore"):
             patterns += [guess_datetime_format(example, dayfirst=order) for order in (False, True)]
-        for pattern in _UNGUESSED:
+        # strptime compiles each pattern anew, so only those with the same marks are tried.
+        marks = set(re.findall(r"[^\w\s]", example))
+        for pattern in (p for p in _UNGUESSED if set(re.sub(r"%.| ", "", p)) == marks):
             with suppress(ValueError):
                 dt.datetime.strptime(example, pattern)
                 patterns.append(pattern)
