@@ -9,9 +9,10 @@ const legendEntry = (name, meta, style) => ({
 });
 const outlined = (symbol, color) => ({ marker: { symbol, color, size: 10, line: { width: 1.4, color } } });
 
-const NARROW = 560; // pixels, below which a full legend would take half of the plot
+/** Below this many pixels, a full legend would take a third of the plot. */
+export const isNarrow = (width) => width < 560;
 
-export function traces(scene, colours, width) {
+export function traces(scene, colours, narrow) {
   const groups = scene.groups.flatMap(({ title, colour: own, symbol, rows, surface }, index) => {
     if (!title) return [];
     const colour = scene.paint ? REMOVED_COLOUR : own;
@@ -32,9 +33,9 @@ export function traces(scene, colours, width) {
   return [
     ...groups,
     legendEntry("Filtered out", "removed", outlined("x-thin", REMOVED_COLOUR)),
-    legendEntry("Threshold", "threshold", { showlegend: width >= NARROW, mode: "lines", line: { color: colours.text, width: 2.5 } }),
-    legendEntry("Prior centre", "centres", { showlegend: width >= NARROW, x, y, hoverinfo: "none", ...outlined("cross-thin", colours.text) }),
-    legendEntry("Decided", "decided", { showlegend: width >= NARROW, ...outlined("square-open", colours.text) }),
+    legendEntry("Threshold", "threshold", { showlegend: !narrow, mode: "lines", line: { color: colours.text, width: 2.5 } }),
+    legendEntry("Prior centre", "centres", { showlegend: !narrow, x, y, hoverinfo: "none", ...outlined("cross-thin", colours.text) }),
+    legendEntry("Decided", "decided", { showlegend: !narrow, ...outlined("square-open", colours.text) }),
     ...(scene.paint?.legend ?? []).flatMap(({ title, colour, drawn }, index) =>
       drawn ? [legendEntry(title, `shade ${index}`, { legend: "legend2", marker: { color: colour, size: 11 } })] : [],
     ),
@@ -42,8 +43,8 @@ export function traces(scene, colours, width) {
   ];
 }
 
-export function layout(scene, colours, ranges, width) {
-  const font = { size: width < NARROW ? 10 : 13 };
+export function layout(scene, colours, ranges, narrow) {
+  const font = { size: narrow ? 10 : 13 };
   const axis = (index) => ({
     title: { text: scene.axes[index], standoff: 10 }, automargin: true, range: [...ranges[index]], zeroline: false,
     gridcolor: "rgba(128, 128, 128, 0.12)", linecolor: "rgba(128, 128, 128, 0.4)", mirror: true,
@@ -55,7 +56,10 @@ export function layout(scene, colours, ranges, width) {
     paper_bgcolor: "rgba(0, 0, 0, 0)",
     plot_bgcolor: "rgba(0, 0, 0, 0)",
     font: { color: colours.text, family: colours.font, size: 13 },
-    legend: { font, orientation: "h", x: 0, y: 1.01, yanchor: "bottom", traceorder: "normal", itemdoubleclick: false },
+    legend: {
+      font, orientation: "h", y: 1.01, yanchor: "bottom", traceorder: "normal", itemdoubleclick: false,
+      x: narrow ? -0.2 : 0, xanchor: "left", // over the axis' labels, which makes room for two columns
+    },
     legend2: {
       title: { text: scene.paint?.title }, orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom",
       font, itemdoubleclick: false,

@@ -1,6 +1,6 @@
 // The latent plot: Plotly's figure over the canvases of rows, with hover, picking and export.
 
-import { fullRanges, layout, traces } from "./figure.js";
+import { fullRanges, isNarrow, layout, traces } from "./figure.js";
 import { element, live, token } from "./live.js";
 import { pack } from "./marked.js";
 import { areaOf, inArea, Plotly, rangesOf } from "./plotly.js";
@@ -34,8 +34,8 @@ class LatentPlot {
     this.full = fullRanges(scene, this.rows);
 
     const button = (name, icon, click) => ({ name, title: name, icon: Plotly.Icons[icon], click });
-    const width = this.root.offsetWidth || Infinity;
-    Plotly.newPlot(this.graph, traces(scene, colours, width), layout(scene, colours, ranges ?? this.full, width), {
+    const narrow = (this.narrow = isNarrow(this.root.offsetWidth || Infinity));
+    Plotly.newPlot(this.graph, traces(scene, colours, narrow), layout(scene, colours, ranges ?? this.full, narrow), {
       scrollZoom: true, displayModeBar: true, displaylogo: false, showSendToCloud: false,
       doubleClick: false, showTips: false,
       modeBarButtons: [
@@ -70,9 +70,19 @@ class LatentPlot {
       const row = this.rowAt(event);
       this.pick(row < 0 ? [] : [row]);
     };
-    this.resizes = new ResizeObserver(() => root.offsetWidth && Plotly.Plots.resize(graph));
+    this.resizes = new ResizeObserver(() => root.offsetWidth && this.resize());
     this.resizes.observe(root);
     this.place();
+  }
+
+  resize() {
+    const { graph, scene, colours } = this;
+    const narrow = isNarrow(this.root.offsetWidth);
+    if (narrow !== this.narrow) {
+      this.narrow = narrow;
+      Plotly.react(graph, traces(scene, colours, narrow), layout(scene, colours, rangesOf(graph), narrow));
+    }
+    Plotly.Plots.resize(graph);
   }
 
   /** Also says which half the rows lie in, so that their card can stand on the other. */
