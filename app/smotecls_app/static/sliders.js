@@ -88,6 +88,8 @@ function slider(root, step, table, scale = 100) {
   // A drag that ends where it began fires no change event.
   input.onchange = input.onpointerup = input.onblur = send;
   input.onkeydown = (event) => {
+    // Streamlit takes any input for a text box, and would ignore the keys that decide on suspects.
+    if (event.key.length === 1) document.body.dispatchEvent(new KeyboardEvent("keydown", event));
     if (!(event.key in ARROWS) || event.shiftKey) return;
     event.preventDefault();
     input.value = Number(input.value) + ARROWS[event.key];

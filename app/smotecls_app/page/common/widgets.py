@@ -36,10 +36,10 @@ def show_complaint(state: State, place: str) -> None:
     if complaint := state.complaints.pop(place, None):
         with st.container(gap=None):
             show_error(complaint)
-            _reveal(place, uuid4().hex)
+            reveal(place, uuid4().hex)
 
 
-def _reveal(place: str, occasion: str) -> None:
+def reveal(place: str, occasion: str) -> None:
     """What was just drawn may lie past the window's edge."""
     mount("reveal", {"id": occasion}, f"reveal {place}")
 
@@ -186,7 +186,7 @@ def follow(state: State, name: str) -> Any:
     elif not job.outcome.done():
         with st.container(gap=None):
             _show_progress(state, name)
-            _reveal(name, str(id(job)))
+            reveal(name, str(id(job)))
     elif error := job.outcome.exception():
         show_error(str(error))
     else:

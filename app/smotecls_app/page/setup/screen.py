@@ -124,5 +124,7 @@ def _show_table(state: State, table: Table) -> None:
                 show_error(no_classes or problem)
             elif follow(state, TRAIN):
                 st.rerun()  # it ended during this run
+            elif state.trained:
+                show_text("These settings need no new training. The results below follow them.")
     if pressed and (job := state.jobs.get(TRAIN)) and wait([job.outcome], _QUICK_SECONDS).done:
         st.rerun()

@@ -32,14 +32,15 @@ def show_target(state: State, table: Table) -> str:
         return str(error)
     rows = pd.Series(labels.codes[labels.codes >= 0]).value_counts()
     rows.iloc[0] += table.omitted
+    rows = rows[::-1]  # of many classes, the rarest must not be the ones out of sight
     names = [labels.names[code] for code in rows.index]
     st.dataframe(
-        pd.DataFrame({"Class": names, "Rows": rows, "Share": rows / rows.sum()}),
+        pd.DataFrame({"Class": names, "Rows": rows, "Share": 100 * rows / rows.sum()}),
         hide_index=True,
-        height=min(178, 38 + 35 * len(rows)),
+        height=min(195, 38 + 35 * len(rows)),  # half a line shows that there are more
         column_config={
             "Rows": st.column_config.NumberColumn(format="localized"),
-            "Share": st.column_config.NumberColumn(format="percent"),
+            "Share": st.column_config.NumberColumn(format="%.2f%%"),
         },
     )
     return BALANCED if rows.nunique() == 1 else ""

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from smotecls_app.page.common.widgets import bound, show_error, show_text
+from smotecls_app.page.common.widgets import bound, reveal, show_error, show_text
 from smotecls_app.page.suspects.desk import Desk, on
 from smotecls_core.review.reasons import neighbours, what_sets_apart
 from smotecls_core.review.sheet import NO_REASON
@@ -96,7 +96,10 @@ def _show_row(desk: Desk, row: int) -> None:
         f"Labelled “{own}”, and {likelier}. Doubt {doubt:.2f}. {desk.fates(rows)[0]}.",
         f"{others} of its {len(near)} nearest rows have another label.",
     ]
-    _show_account(title, facts, reasons or [NO_REASON] * (doubt > DOUBTFUL))
+    with st.container(gap=None):
+        _show_account(title, facts, reasons or [NO_REASON] * (doubt > DOUBTFUL))
+        if desk.review.reached:
+            reveal("card", desk.review.reached)
     if desk.review.place == "list":
         show_text("Its nearest rows")
         st.dataframe(desk.cells(near), hide_index=True, height=180)

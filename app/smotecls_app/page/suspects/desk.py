@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -132,7 +133,7 @@ class Desk:
             return
         at = int((later if len(later) else waiting)[0])
         review.select([int(self.positions[queue[at]])], review.place)
-        review.skipped = at - at % _ROWS_IN_VIEW
+        review.skipped, review.reached = at - at % _ROWS_IN_VIEW, uuid4().hex
 
     def find(self, box: str, text: str) -> None:
         """By what was typed into the box "row" or "id"."""

@@ -20,6 +20,7 @@ class Review:
     picked: list[int] = field(default_factory=list)  # listed in place of the suspects
     place: Place = "list"  # of the card: where the selection was made
     cursor: int | None = None  # "Next suspect" goes on from this row
+    reached: str = ""  # new with each "Next suspect", whose key may be pressed far from the card
     skipped: int = 0  # rows above the list's first, so that the cursor stays in view
     typed: dict[str, str] = field(default_factory=dict)  # by search box
     new_label: int | None = None
