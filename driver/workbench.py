@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -16,6 +17,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PATIENCE_MS = 90_000
 QUIET_MS = 250  # longer than Streamlit's widgets wait before they report a change
+VIEWPORT = {"width": 1440, "height": 900}
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -76,15 +78,24 @@ class Runs:
 
 class Workbench:
     def __init__(self, browser, url, **options):
-        options.setdefault("viewport", {"width": 1440, "height": 900})
+        options.setdefault("viewport", VIEWPORT)
         self.page = browser.new_page(**options)
         self.page.set_default_timeout(PATIENCE_MS)
         self.requests, self.faults = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.faults.append(error))
         self.runs = Runs(self.page)
+        self.open(url)
+
+    def open(self, url):
         self.page.goto(url)
         self.uploader.wait_for(state="attached")
+
+    def leave(self):
+        """Ends the visit and forgets it. The tab keeps its compiled scripts for the next one."""
+        self.page.goto(urljoin(self.page.url, "/smotecls/icon.svg"))
+        self.page.evaluate("() => [sessionStorage, localStorage].forEach((one) => one.clear())")
+        self.page.set_viewport_size(VIEWPORT)
 
     @property
     def uploader(self):

@@ -7,7 +7,8 @@ from driver.workbench import Workbench, launch_browser, serving
 from tests.data import patients
 
 
-@pytest.fixture(scope="module")
+# No wider: while Playwright runs, so does an event loop, which other tests cannot have.
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         try:
@@ -19,28 +20,40 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def url(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("server")) as (address, _):
         yield address
 
 
+@pytest.fixture(scope="package")
+def spare_tabs(browser):
+    """A new tab spends longer on compiling Streamlit and Plotly than most tests take."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, url):
+def visit(browser, url, spare_tabs):
     """Opens the page. Afterwards, no visit may have had a fault or reached another host."""
     visits = []
 
-    def open_page(**options):
-        visits.append(Workbench(browser, url, **options))
+    def open_page():
+        if spare_tabs:
+            visits.append(spare_tabs.pop())
+            visits[-1].open(url)
+        else:
+            visits.append(Workbench(browser, url))
         return visits[-1]
 
     yield open_page
     for bench in visits:
-        if not bench.page.is_closed():
-            assert bench.text("Something went wrong").count() == 0
-            bench.page.close()
+        assert bench.text("Something went wrong").count() == 0
         assert not bench.faults
         assert all(request.startswith((url, "blob:", "data:")) for request in bench.requests)
+        bench.leave()
+        bench.requests.clear()
+        bench.faults.clear()
+        spare_tabs.append(bench)
 
 
 @pytest.fixture

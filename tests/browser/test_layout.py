@@ -15,7 +15,8 @@ def test_a_small_window_shows_errors_sliders_and_downloads(visit, source, tmp_pa
     table = patients().astype({"marker 2": object})
     table.loc[7, "marker 2"] = "high"
     table.to_csv(tmp_path / "word.csv", index=False)
-    bench = visit(viewport=LAPTOP)
+    bench = visit()
+    bench.page.set_viewport_size(LAPTOP)
     bench.upload(tmp_path / "word.csv")
     for size in (LAPTOP, {"width": 700, "height": 650}):
         bench.page.set_viewport_size(size)
@@ -30,6 +31,17 @@ def test_a_small_window_shows_errors_sliders_and_downloads(visit, source, tmp_pa
         for part in (*parts, bench.button("Download augmented"), bench.button("Download removed")):
             expect(part).to_be_in_viewport(ratio=0.99)
         assert parts[0].evaluate("(panel) => panel.scrollWidth <= panel.clientWidth")
+        bench.page.wait_for_function(
+            """() => {
+              const [plot, rows] = document.querySelectorAll(".sc-plot, canvas.sc-rare");
+              return rows.offsetWidth < plot.offsetWidth && 5 * rows.offsetTop < plot.offsetHeight;
+            }"""
+        )
+
+    bench.drag("τ2", 0.9)
+    bench.page.keyboard.press("n")  # with the focus still on the slider
+    for part in (bench.page.locator(".sc-account"), bench.button("Drop")):
+        expect(part).to_be_in_viewport(ratio=0.99)
     bench.tab("Export")
     expect(bench.button("Download as CSV")).to_be_in_viewport(ratio=1)
 
@@ -37,7 +49,8 @@ def test_a_small_window_shows_errors_sliders_and_downloads(visit, source, tmp_pa
 def test_the_roles_table_keeps_its_place_after_an_edit(visit, tmp_path):
     wide = pd.concat([patients()["age"].add(k).rename(f"c{k}") for k in range(30)], axis=1)
     wide.assign(outcome=patients()["outcome"]).to_csv(tmp_path / "wide.csv", index=False)
-    bench = visit(viewport=LAPTOP)
+    bench = visit()
+    bench.page.set_viewport_size(LAPTOP)
     bench.upload(tmp_path / "wide.csv")
     grid = bench.page.locator("[class*=st-key-roles]")
     bench.edit(grid, row=25, column=1)
