@@ -42,9 +42,10 @@ def command():
 
 
 @contextmanager
-def serving(folder, port=None, options=()):
+def serving(folder, port=None, options=(), program=None):
     """Yields the address and the process of `smotecls app`."""
-    line = [*command(), "app", "--no-browser", "--port", str(port or free_port()), *options]
+    program, port = program or command(), port or free_port()
+    line = [*program, "app", "--no-browser", "--port", str(port), *options]
     with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://\S+", process.stdout.readline())[0], process
