@@ -8,7 +8,7 @@ from smotecls_core.tables.columns.roles import Role
 
 SIBLINGS = 4  # candidates for each new row; ten did no better
 _HALFWAY_FOCUS = 4
-_HALFWAY_FLOOR = 0.55  # half, and a margin for segments that are cut elsewhere
+_HALFWAY_FLOOR = 0.6  # half, and a margin for segments that are cut elsewhere
 _SEGMENT_PARTS, _SMALLEST_SEGMENT = 10, 0.04
 _WATCHED_COLUMNS, _WATCHED_CELLS = 40, 500_000
 _GAP_TOLERANCE = 0.03  # as a share of the gap rate
