@@ -83,7 +83,7 @@ class Originals:
         count = min(_TRIAL_ROWS, 1 + _TRIAL_CELLS // len(blocks))
         donors = rng.choice(members, (count, blocks.max() + 2))[:, blocks]
         taken = self.include(values := take_cells(self.links.features.matrix, donors))
-        if not 0.1 < taken.mean() < 0.9:
+        if not 0.1 < taken.mean() < 0.5:
             return bool(taken.mean() <= 0.1)
         ranks = rankdata(np.nan_to_num(values[:, self.links.learned], nan=np.inf), axis=0)
         shift = np.abs(ranks[~taken].mean(axis=0) - ranks.mean(axis=0))
