@@ -67,7 +67,9 @@ def _visit(browser: Browser, path: Path) -> Record:
         bench.settle()
         times["Download"] = seconds(bench.download)
         timed("Why a row is doubted", bench.button("Next suspect").click, ".sc-account")
-        bench.choose("Colour by", "x0")
+        page.get_by_role("combobox", name="Colour by").fill("x0")  # the list shows only a few
+        page.get_by_role("option", name="x0").click()
+        bench.settle()
         times["Slider step, coloured"] = (
             statistics.median(bench.slider("τ2").evaluate(_STEPS)) / 1000
         )
