@@ -14,7 +14,7 @@ from smotecls_core.pipeline.settings import Settings
 ROWS = 50_000
 EXACT = {
     "Exact neighbours, under paper": (neighbours, {"_EXACT_PAIRS": 10**15}),
-    "Doubt models fitted on every row": (
+    "Doubt models fitted on every common row": (
         evidence,
         {"_FEWEST_COMMON_ROWS": ROWS, "_MOST_RARE_ROWS": ROWS},
     ),
