@@ -75,7 +75,7 @@ class TableSampler(BaseSampler):
         Given `sample_weight`, it also returns theirs: a new row's lies between its parents'.
         """
         for earlier in ("provenance_", "_inspected"):  # they are as long as the table
-            vars(self).pop(earlier, None)
+            self.__dict__.pop(earlier, None)
         container, dataset, settings, targets = self._prepare(X, y)
         index = container.features.source.index
         weights = None if sample_weight is None else _checked_weights(sample_weight, len(index))
