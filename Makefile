@@ -9,9 +9,8 @@ SYSTEMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86
 run: $(VENV)/.app
 	$(BIN)/smotecls app $(ARGS)
 
-# Three workers, since browser tests spend much of their time waiting.
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

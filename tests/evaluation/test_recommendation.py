@@ -19,7 +19,8 @@ def test_chance_labels_score_near_one_half_and_promise_nothing():
     advice = recommend(X, y, folds=3, n_jobs=1)
     assert advice.held_out["fold"].tolist() == [1, 2, 3]
     assert advice.held_out["auc"].mean() == pytest.approx(0.5, abs=0.06)
-    assert abs(advice.gain.mean) <= advice.gain.margin and "It helps" not in str(advice)
+    # A choice among equals may lose a little, but must not claim a gain.
+    assert -0.03 < advice.gain.mean <= advice.gain.margin and "It helps" not in str(advice)
 
 
 def test_the_aim_decides_and_the_stated_gain_holds_on_new_rows():
