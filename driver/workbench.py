@@ -151,6 +151,7 @@ class Workbench:
         self.settle()
 
     def tab(self, name):
+        self.settle()  # a click during a run can be lost
         self.page.get_by_role("tab", name=name).click()
         self.settle()
 
